@@ -1,0 +1,7 @@
+find_package(Boost 1.81 REQUIRED CONFIG)
+find_package(Eigen3 REQUIRED CONFIG)
+find_package(hwy REQUIRED CONFIG)
+find_package(TBB REQUIRED CONFIG)
+find_package(fmt REQUIRED CONFIG)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr gmp)
