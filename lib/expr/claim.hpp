@@ -1,0 +1,66 @@
+// A claim, as a front end hands it to the kernel.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "expr/formula.hpp"
+
+namespace basin {
+
+/// A declared variable. Proofs read only `constraint`; the rest is for commands that walk or draw the region.
+struct Variable {
+  enum class Region { everywhere, box, ball, sphere, set };
+
+  Expr symbol;
+  Region region = Region::everywhere;
+  /// Box: symbol - lower >= 0 and upper - symbol >= 0, for the finite bounds. Ball: radius^2 - sqnorm(symbol - centre)
+  /// >= 0. Sphere: sqnorm(symbol) - 1 == 0. Set: a membership predicate.
+  Formula constraint;
+  Expr centre, radius;  ///< of a ball
+};
+
+/// A place where a term may have no value. Both formulas include the guards that apply there: the left sides of
+/// enclosing `implies` and, for a term in an assumption, the assumptions before it.
+struct Hazard {
+  Formula possible;    ///< holds wherever the term is reached and has no value
+  Formula certain;     ///< holds only at such points; usually the same formula
+  std::string term;    ///< as the user wrote it: "log(x)"
+  std::string reason;  ///< "its argument is not positive"
+};
+
+/// One comparison of the conclusion, to show with a counterexample.
+struct Comparison {
+  Formula formula;
+  Expr left, right;
+  std::string left_text, symbol, right_text;
+};
+
+/// The arguments of a claim that is exactly `correlated(direction, point, optimum, alpha, beta, eps)`.
+struct Correlation {
+  Expr direction, point, optimum, alpha, beta, eps;
+};
+
+/// At every point of the regions no hazard is met, and the conclusion holds where the assumptions do.
+struct Claim {
+  std::string name;
+  Graph* graph = nullptr;
+  /// Those that the claim or an assumption mentions, and those that their regions involve, as declared.
+  std::vector<Variable> variables;
+  Formula assumptions;
+  Formula conclusion;
+  /// Of the regions, the assumptions and the conclusion, inner terms first. Those of the conclusion include
+  /// `assumptions` among their guards.
+  std::vector<Hazard> hazards;
+  std::vector<Comparison> comparisons;
+  std::optional<Correlation> correlation;
+
+  [[nodiscard]] Formula regions() const {
+    std::vector<Formula> constraints;
+    for (const Variable& variable : variables) constraints.push_back(variable.constraint);
+    return Formula::all(std::move(constraints));
+  }
+};
+
+}  // namespace basin

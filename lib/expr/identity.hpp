@@ -1,0 +1,13 @@
+// Recognises terms that are exactly zero.
+#pragma once
+
+#include "expr/expr.hpp"
+
+namespace basin {
+
+/// True only if the term is 0 wherever it is defined. Uses the polynomial normal form, clears denominators, and knows
+/// the squares of sqrt and abs, sin^2 + cos^2 = 1 and its kin, the laws of exp, and what implicit constants satisfy.
+/// The answer is the same in every run. False if it would take more than `max_work` (see Expansion).
+[[nodiscard]] bool is_identically_zero(Expr term, std::size_t max_work = 2'000'000);
+
+}  // namespace basin

@@ -1,0 +1,28 @@
+#include "search/tactic.hpp"
+
+#include <vector>
+
+namespace basin {
+
+std::span<const Tactic> tactics() {
+  static const std::vector<Tactic> table = {
+      // clang-format off
+      // Logic and evaluation.
+
+      // Predicates.
+
+      // Structure that makes the goal smaller.
+
+      // Counterexamples.
+
+      // Whole arrays.
+
+      // Algebra.
+
+      // Splitting.
+      // clang-format on
+  };
+  return table;
+}
+
+}  // namespace basin

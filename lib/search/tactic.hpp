@@ -1,0 +1,25 @@
+// The form of a search method, and the table of all of them.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "search/solver.hpp"
+
+namespace basin {
+
+/// Looks for a step of some rule, or for a witness. Every tactic sees every goal, so one that does not apply must find
+/// that out in microseconds. It keeps within `effort`, though a few times more is right where success is likely.
+/// Rejected and TooLarge count as exhausted.
+struct Tactic {
+  std::string_view name;
+  Outcome (*attempt)(Solver& solver, const Goal& goal, Effort effort);
+};
+
+/// In the order in which they are tried.
+[[nodiscard]] std::span<const Tactic> tactics();
+
+/// Goals with a larger `scalar_cost` are left to the methods that work on whole arrays.
+inline constexpr std::size_t max_scalar_cost = 200'000;
+
+}  // namespace basin
