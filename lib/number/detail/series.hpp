@@ -1,0 +1,37 @@
+// The Taylor coefficients of the SIMD kernels, lowest order first. Each is one division of exact integers.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace basin::detail {
+
+/// Up to here the kernels reduce an angle themselves.
+inline constexpr double max_reduced_angle = 0x1p20;
+
+// sign^(j + 1) / (first + j step)!. Factorials up to 22! are doubles.
+template <std::size_t count>
+consteval std::array<double, count> factorial_series(int first, int step, double sign) {
+  std::array<double, count> coefficients{};
+  double numerator = 1, factorial = 1;
+  int factor = 1, order = first;
+  for (double& coefficient : coefficients) {
+    while (factor < order) factorial *= ++factor;
+    numerator *= sign;
+    coefficient = numerator / factorial;
+    order += step;
+  }
+  return coefficients;
+}
+
+/// (e^r - 1 - r) / r^2, in powers of r.
+inline constexpr auto exp_series = factorial_series<13>(2, 1, 1);
+/// (sin r - r) / r^3, in powers of r^2.
+inline constexpr auto sin_series = factorial_series<8>(3, 2, -1);
+/// (cos r - 1) / r^2, in powers of r^2.
+inline constexpr auto cos_series = factorial_series<9>(2, 2, -1);
+/// (2 atanh s - 2 s) / s^3, in powers of s^2.
+inline constexpr std::array<double, 11> atanh_series = {2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,  2.0 / 11, 2.0 / 13,
+                                                        2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21, 2.0 / 23};
+
+}  // namespace basin::detail
