@@ -9,3 +9,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_source_files_properties(kernels/avx512.cpp PROPERTIES COMPILE_OPTIONS "${wide};-mavx512f;-mavx512dq")
   target_compile_definitions(basin_linalg PRIVATE BASIN_WIDE_KERNELS)
 endif()
+
+# Their inner loops are vectorised only at -O3.
+set_source_files_properties(products.cpp verified_products.cpp simplex/float_simplex.cpp
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
