@@ -16,3 +16,7 @@ if(BASIN_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(BASIN_BUILD_BENCHMARKS)
+  add_subdirectory(tests/bench)
+endif()

@@ -124,21 +124,25 @@ BigInterval acos(const BigInterval& x) {
   return part ? decreasing(mpfr_acos, *part) : BigInterval::undefined(x.bits());
 }
 
-// exp(y log x) covers the positive bases, and its lower end is 0 if a base of 0 has a positive exponent too.
+// x^y is monotone in each operand, so its extremes are at the corners, where MPFR gives the limits: 0^0 = inf^0 = 1.
 BigInterval pow(const BigInterval& x, const BigInterval& y) {
   const int bits = std::max(x.bits(), y.bits());
-  if (certainly_negative(x) || (certainly_nonpositive(x) && certainly_nonpositive(y)))
+  if (certainly_negative(x) || (certainly_nonpositive(x) && certainly_nonpositive(y))) {
     return BigInterval::undefined(bits);
+  }
   const bool in_domain = certainly_positive(x) || (certainly_nonnegative(x) && certainly_positive(y));
   const bool defined = in_domain && x.defined() && y.defined();
   if (certainly_nonpositive(x)) return BigInterval::exactly(0, bits).with_defined(defined);
-  if (is_point(x) && is_point(y)) {
+  const auto corner = [&](const BigFloat& base, const BigFloat& exponent) {
     return around_value(bits, defined, [&](mpfr_ptr result) {
-      return mpfr_pow(result, MpfrView(x.lower()), MpfrView(y.lower()), MPFR_RNDD);
+      return mpfr_pow(result, MpfrView(base), MpfrView(exponent), MPFR_RNDD);
     });
-  }
-  const BigInterval base = x.with_bits(std::min(bits + guard_bits, BigInterval::max_bits));
-  return exp(y * log(base)).with_bits(bits).with_defined(defined);
+  };
+  const auto edge = [&](const BigFloat& base) {
+    return is_point(y) ? corner(base, y.lower()) : hull(corner(base, y.lower()), corner(base, y.upper()));
+  };
+  // A corner may be infinite, but not all of them: they enclose the finite values inside.
+  return is_point(x) ? edge(x.upper()) : hull(edge(certainly_positive(x) ? x.lower() : BigFloat()), edge(x.upper()));
 }
 
 }  // namespace basin

@@ -194,9 +194,9 @@ std::optional<Rational> BigInterval::exact_lower() const { return to_rational(lo
 std::optional<Rational> BigInterval::exact_upper() const { return to_rational(upper_, 1); }
 
 BigInterval operator-(const BigInterval& x) { return Rules::negate(x); }
-BigInterval operator+(const BigInterval& x, const BigInterval& y) { return Rules::add(x, y); }
-BigInterval operator-(const BigInterval& x, const BigInterval& y) { return Rules::subtract(x, y); }
-BigInterval operator*(const BigInterval& x, const BigInterval& y) { return Rules::multiply(x, y); }
+[[gnu::flatten]] BigInterval operator+(const BigInterval& x, const BigInterval& y) { return Rules::add(x, y); }
+[[gnu::flatten]] BigInterval operator-(const BigInterval& x, const BigInterval& y) { return Rules::subtract(x, y); }
+[[gnu::flatten]] BigInterval operator*(const BigInterval& x, const BigInterval& y) { return Rules::multiply(x, y); }
 BigInterval operator/(const BigInterval& x, const BigInterval& y) { return Rules::divide(x, y); }
 BigInterval square(const BigInterval& x) { return Rules::square(x); }
 BigInterval pow(const BigInterval& x, int exponent) { return Rules::power(x, exponent); }

@@ -48,7 +48,9 @@ struct IntervalRules {
 
   static Value divide(const Value& x, const Value& y) {
     if (certainly_zero(y)) return result(Bounds::whole(), x, y, false);
-    return result(open(x) / open(y), x, y, excludes_zero(y));
+    if (excludes_zero(y)) return result(open(x) / open(y), x, y);
+    // Boost gives the whole line for [-1, 0] / [0, 1], but is tight for [0, 1] / [0, 1].
+    return result(certainly_nonpositive(x) ? -(-open(x) / open(y)) : open(x) / open(y), x, y, false);
   }
 
   static Value square(const Value& x) { return result(boost::numeric::square(open(x)), x); }
