@@ -81,6 +81,10 @@ Lanes lanes_exp(const Lanes& x) { return on_lanes<exp, nullptr>(x); }
 Lanes lanes_log(const Lanes& x) { return on_lanes<log, positive>(x); }
 Lanes lanes_sin(const Lanes& x) { return on_lanes<sin, nullptr>(x); }
 Lanes lanes_cos(const Lanes& x) { return on_lanes<cos, nullptr>(x); }
+Lanes lanes_tan(const Lanes& x) { return on_lanes<tan, has_tangent>(x); }
+Lanes lanes_asin(const Lanes& x) { return on_lanes<asin, within_unit_range>(x); }
+Lanes lanes_acos(const Lanes& x) { return on_lanes<acos, within_unit_range>(x); }
+Lanes lanes_atan(const Lanes& x) { return on_lanes<atan, nullptr>(x); }
 Lanes lanes_sinh(const Lanes& x) { return on_lanes<sinh, nullptr>(x); }
 Lanes lanes_cosh(const Lanes& x) { return on_lanes<cosh, nullptr>(x); }
 Lanes lanes_tanh(const Lanes& x) { return on_lanes<tanh, nullptr>(x); }
@@ -96,6 +100,10 @@ Interval one_exp(const Interval& x) { return on_interval<exp, nullptr>(x); }
 Interval one_log(const Interval& x) { return on_interval<log, positive>(x); }
 Interval one_sin(const Interval& x) { return on_interval<sin, nullptr>(x); }
 Interval one_cos(const Interval& x) { return on_interval<cos, nullptr>(x); }
+Interval one_tan(const Interval& x) { return on_interval<tan, has_tangent>(x); }
+Interval one_asin(const Interval& x) { return on_interval<asin, within_unit_range>(x); }
+Interval one_acos(const Interval& x) { return on_interval<acos, within_unit_range>(x); }
+Interval one_atan(const Interval& x) { return on_interval<atan, nullptr>(x); }
 Interval one_sinh(const Interval& x) { return on_interval<sinh, nullptr>(x); }
 Interval one_cosh(const Interval& x) { return on_interval<cosh, nullptr>(x); }
 Interval one_tanh(const Interval& x) { return on_interval<tanh, nullptr>(x); }
@@ -122,6 +130,10 @@ HWY_EXPORT(lanes_exp);
 HWY_EXPORT(lanes_log);
 HWY_EXPORT(lanes_sin);
 HWY_EXPORT(lanes_cos);
+HWY_EXPORT(lanes_tan);
+HWY_EXPORT(lanes_asin);
+HWY_EXPORT(lanes_acos);
+HWY_EXPORT(lanes_atan);
 HWY_EXPORT(lanes_sinh);
 HWY_EXPORT(lanes_cosh);
 HWY_EXPORT(lanes_tanh);
@@ -136,6 +148,10 @@ HWY_EXPORT(one_exp);
 HWY_EXPORT(one_log);
 HWY_EXPORT(one_sin);
 HWY_EXPORT(one_cos);
+HWY_EXPORT(one_tan);
+HWY_EXPORT(one_asin);
+HWY_EXPORT(one_acos);
+HWY_EXPORT(one_atan);
 HWY_EXPORT(one_sinh);
 HWY_EXPORT(one_cosh);
 HWY_EXPORT(one_tanh);
@@ -144,13 +160,7 @@ Interval through_mpfr(BigInterval (*function)(const BigInterval&), const Interva
   return function(BigInterval::from(x, BigInterval::min_bits)).to_interval();
 }
 
-Lanes lane_by_lane(BigInterval (*function)(const BigInterval&), const Lanes& x) {
-  Lanes result;
-  for (std::size_t lane = 0; lane < Lanes::width; ++lane) result.set(lane, through_mpfr(function, x.get(lane)));
-  return result;
-}
-
-// The kernels give [-1, 1] for a large angle. That is sound, and loose only if it spans less than a period.
+// The kernels take a large angle for a whole turn. That is sound, and loose only if it spans less than a period.
 bool needs_long_reduction(const Interval& angle) {
   return std::max(-angle.lower(), angle.upper()) > detail::max_reduced_angle && angle.upper() - angle.lower() < 7;
 }
@@ -192,10 +202,9 @@ Lanes min(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_mi
 Lanes hull(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_hull)(x, y); }
 Lanes sign(const Lanes& t, const Lanes& at_zero) { return HWY_DYNAMIC_DISPATCH(lanes_sign)(t, at_zero); }
 Lanes jump(const Lanes& t) { return HWY_DYNAMIC_DISPATCH(lanes_jump)(t); }
-Lanes tan(const Lanes& x) { return lane_by_lane(tan, x); }
-Lanes asin(const Lanes& x) { return lane_by_lane(asin, x); }
-Lanes acos(const Lanes& x) { return lane_by_lane(acos, x); }
-Lanes atan(const Lanes& x) { return lane_by_lane(atan, x); }
+Lanes asin(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_asin)(x); }
+Lanes acos(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_acos)(x); }
+Lanes atan(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_atan)(x); }
 
 // Inverting first keeps an underflow of x^n from looking like a pole.
 Lanes pow(const Lanes& x, int exponent) {
@@ -221,16 +230,21 @@ Lanes cos(const Lanes& x) {
   return result;
 }
 
+Lanes tan(const Lanes& x) {
+  Lanes result = HWY_DYNAMIC_DISPATCH(lanes_tan)(x);
+  refine_large_angles(tan, x, result);
+  return result;
+}
+
 Interval pow(const Interval& x, const Interval& y) { return HWY_DYNAMIC_DISPATCH(one_real_power)(x, y); }
 Interval exp(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_exp)(x); }
 Interval log(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_log)(x); }
 Interval sinh(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_sinh)(x); }
 Interval cosh(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_cosh)(x); }
 Interval tanh(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_tanh)(x); }
-Interval tan(const Interval& x) { return through_mpfr(tan, x); }
-Interval asin(const Interval& x) { return through_mpfr(asin, x); }
-Interval acos(const Interval& x) { return through_mpfr(acos, x); }
-Interval atan(const Interval& x) { return through_mpfr(atan, x); }
+Interval asin(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_asin)(x); }
+Interval acos(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_acos)(x); }
+Interval atan(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_atan)(x); }
 
 Interval sin(const Interval& x) {
   return needs_long_reduction(x) ? through_mpfr(sin, x) : HWY_DYNAMIC_DISPATCH(one_sin)(x);
@@ -238,6 +252,10 @@ Interval sin(const Interval& x) {
 
 Interval cos(const Interval& x) {
   return needs_long_reduction(x) ? through_mpfr(cos, x) : HWY_DYNAMIC_DISPATCH(one_cos)(x);
+}
+
+Interval tan(const Interval& x) {
+  return needs_long_reduction(x) ? through_mpfr(tan, x) : HWY_DYNAMIC_DISPATCH(one_tan)(x);
 }
 
 }  // namespace basin

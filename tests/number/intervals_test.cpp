@@ -90,10 +90,10 @@ const std::vector<Operation>& operations() {
                                              unary("sinh", 12, mpfr_sinh, OF(sinh(x))),
                                              unary("cosh", 6, mpfr_cosh, OF(cosh(x))),
                                              unary("tanh", 12, mpfr_tanh, OF(tanh(x))),
-                                             unary("tan", 0, mpfr_tan, OF(tan(x))),
-                                             unary("asin", 0, mpfr_asin, OF(asin(x))),
-                                             unary("acos", 0, mpfr_acos, OF(acos(x))),
-                                             unary("atan", 0, mpfr_atan, OF(atan(x))),
+                                             unary("tan", 16, mpfr_tan, OF(tan(x))),
+                                             unary("asin", 20, mpfr_asin, OF(asin(x))),
+                                             unary("acos", 20, mpfr_acos, OF(acos(x))),
+                                             unary("atan", 12, mpfr_atan, OF(atan(x))),
                                              integer_power(0),
                                              integer_power(3),
                                              integer_power(6),
@@ -129,6 +129,8 @@ bool near(const Operation& operation, double end, double tightest) {
   const double size = std::clamp(std::abs(tightest), 0x1p-1074, largest);
   const double ulps = operation.ulps * (operation.name == "pow" ? 1 + std::abs(std::log(size)) : 1);
   if ((operation.name == "sin" || operation.name == "cos") && std::abs(end - tightest) <= 0x1p-82) return true;
+  if (operation.name == "tan" && std::abs(end - tightest) <= 0x1p-82 * (1 + size * size) && std::isfinite(tightest))
+    return true;
   return rank(end) >= rank(tightest) - static_cast<std::int64_t>(ulps) &&
          rank(end) <= rank(tightest) + static_cast<std::int64_t>(ulps);
 }

@@ -60,8 +60,9 @@ class Sampler {
   double unit() { return std::ldexp(static_cast<double>(engine_() >> 11), -53); }
 
   double magnitude() {
-    static constexpr std::array special = {0.0,   0.0,    1.0,    0.5,    2.0,       20.0,      709.782712893384,
-                                           710.5, 745.13, 0x1p20, 1e-160, 0x1p-1074, 0x1p-1022, 0x1.fffffffffffffp1023};
+    static constexpr std::array special = {
+        0.4142,           2.4142, 0.0,    0.0,    1.0,    0.5,       2.0,       20.0,
+        709.782712893384, 710.5,  745.13, 0x1p20, 1e-160, 0x1p-1074, 0x1p-1022, 0x1.fffffffffffffp1023};
     switch (below(9)) {
       case 0:
         return special[static_cast<std::size_t>(below(special.size()))];

@@ -173,7 +173,8 @@ TEST_CASE("bad ends are refused, and domain errors are not hidden", "[number]") 
 
 TEST_CASE("exact values stay points, and natural ranges hold", "[number]") {
   const UpwardRounding rounding;
-  for (const Interval& zero : {sin(point(0)), log(point(1)), tanh(point(0)), sinh(point(0)), pow(point(0), point(2))}) {
+  for (const Interval& zero : {sin(point(0)), tan(point(0)), asin(point(0)), acos(point(1)), atan(point(0)),
+                               log(point(1)), tanh(point(0)), sinh(point(0)), pow(point(0), point(2))}) {
     CHECK(same(zero, point(0)));
   }
   for (const Interval& one : {exp(point(0)), cos(point(0)), cosh(point(0)), pow(point(1), point(0.3))}) {

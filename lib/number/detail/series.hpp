@@ -24,6 +24,15 @@ consteval std::array<double, count> factorial_series(int first, int step, double
   return coefficients;
 }
 
+// numerator sign^(j + 1) / (2 j + 3).
+template <std::size_t count>
+consteval std::array<double, count> odd_series(double numerator, double sign) {
+  std::array<double, count> coefficients{};
+  double odd = 1;
+  for (double& coefficient : coefficients) coefficient = (numerator *= sign) / (odd += 2);
+  return coefficients;
+}
+
 /// (e^r - 1 - r) / r^2, in powers of r.
 inline constexpr auto exp_series = factorial_series<13>(2, 1, 1);
 /// (sin r - r) / r^3, in powers of r^2.
@@ -31,7 +40,8 @@ inline constexpr auto sin_series = factorial_series<8>(3, 2, -1);
 /// (cos r - 1) / r^2, in powers of r^2.
 inline constexpr auto cos_series = factorial_series<9>(2, 2, -1);
 /// (2 atanh s - 2 s) / s^3, in powers of s^2.
-inline constexpr std::array<double, 11> atanh_series = {2.0 / 3,  2.0 / 5,  2.0 / 7,  2.0 / 9,  2.0 / 11, 2.0 / 13,
-                                                        2.0 / 15, 2.0 / 17, 2.0 / 19, 2.0 / 21, 2.0 / 23};
+inline constexpr auto atanh_series = odd_series<11>(2, 1);
+/// (atan t - t) / t^3, in powers of t^2.
+inline constexpr auto atan_series = odd_series<21>(1, -1);
 
 }  // namespace basin::detail

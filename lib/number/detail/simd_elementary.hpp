@@ -20,7 +20,7 @@ constexpr double half_pi_low = 0x1.1a62633145c07p-54;
 template <std::size_t count>
 HWY_INLINE Vector horner(const std::array<double, count>& coefficients, Vector x) {
   Vector sum = all(coefficients[count - 1]);
-#pragma GCC unroll 16
+#pragma GCC unroll 32
   for (std::size_t j = count - 1; j > 0; --j) sum = sum * x + all(coefficients[j - 1]);
   return sum;
 }
@@ -171,21 +171,93 @@ HWY_INLINE Sine sine_at(Vector x, double quarters) {
           multiple + IfThenElseZero(r > slack, all(1)), multiple - IfThenElseZero(r < Neg(slack), all(1))};
 }
 
-// The extremes of a sine are at the ends, or at the multiples k pi/2 with k = 1 or 3 mod 4. Gives [-1, 1] for angles
-// beyond `max_reduced_angle`.
-HWY_INLINE Range wave(Range x, double quarters) {
+/// The sines at the two ends of an angle, and the multiples k pi/2 that may lie in it: `span` + 1 of them from `first`.
+struct Arc {
+  Range left;
+  Range right;
+  Vector first;
+  Vector span;
+};
+
+// An angle beyond `max_reduced_angle` counts as a whole turn.
+HWY_INLINE Arc arc(Range x, double quarters) {
   const Mask reducible = Max(x.negated_lower, x.upper) <= all(detail::max_reduced_angle);
   const Sine left = sine_at(IfThenElseZero(reducible, lower(x)), quarters);
   const Sine right = sine_at(IfThenElseZero(reducible, x.upper), quarters);
-  const Vector span = IfThenElse(reducible, right.last_below - left.first_above, all(4));
-  const Mask has_crest = modulo_four(all(1) - left.first_above) <= span;
-  const Mask has_trough = modulo_four(all(3) - left.first_above) <= span;
-  const Range at_ends = hull(left.value, right.value);
-  return {IfThenElse(has_trough, all(1), Min(at_ends.negated_lower, all(1))),
-          IfThenElse(has_crest, all(1), Min(at_ends.upper, all(1)))};
+  return {left.value, right.value, left.first_above,
+          IfThenElse(reducible, right.last_below - left.first_above, all(4))};
 }
 
-HWY_INLINE Range sin(Range x) { return wave(x, 0); }
-HWY_INLINE Range cos(Range x) { return wave(x, 1); }
+HWY_INLINE Mask may_contain(const Arc& angle, double k_modulo_four) {
+  return modulo_four(all(k_modulo_four) - angle.first) <= angle.span;
+}
+
+// The extremes of a sine are at the ends, or at the multiples k pi/2 with k = 1 or 3 mod 4.
+HWY_INLINE Range wave(const Arc& angle) {
+  const Range at_ends = hull(angle.left, angle.right);
+  return {IfThenElse(may_contain(angle, 3), all(1), Min(at_ends.negated_lower, all(1))),
+          IfThenElse(may_contain(angle, 1), all(1), Min(at_ends.upper, all(1)))};
+}
+
+HWY_INLINE Range sin(Range x) { return wave(arc(x, 0)); }
+HWY_INLINE Range cos(Range x) { return wave(arc(x, 1)); }
+
+HWY_INLINE Mask has_tangent(Range x) {
+  const Arc angle = arc(x, 0);
+  return Not(Or(may_contain(angle, 1), may_contain(angle, 3)));
+}
+
+// It increases between its poles.
+HWY_INLINE Range tan(Range x) {
+  const Arc sine = arc(x, 0), cosine = arc(x, 1);
+  const Range ends = {divide(sine.left, cosine.left).negated_lower, divide(sine.right, cosine.right).upper};
+  return select(has_tangent(x), ends, whole());
+}
+
+// For x in [0, inf], atan x = q pi/2 + atan t with |t| < 0.4143, where t is x, (x - 1) / (x + 1) or -1 / x as q is 0,
+// 1/2 or 1. The last two err by at most 3.01 u |t|, which atan does not magnify; 2^-104 covers the error of q pi/2 and
+// an underflow of t. atan t = t + t^3 A(t^2). In units of u |t|^3, Horner's rule errs by 0.9, the three products by 1,
+// the sum by 0.34 and the series by 0.01: below 2.5.
+HWY_INLINE Range atan_at(Vector x) {
+  const Mask small = x<all(0.4142), large = x> all(2.4142);
+  const Vector q = IfThenZeroElse(small, IfThenElse(large, all(1), all(0.5)));
+  const Vector reduced = IfThenElse(large, all(-1), x - all(1)) / IfThenElse(large, x, x + all(1));
+  const Vector t = IfThenElse(small, x, reduced), t2 = t * t;
+  const Vector tail = q * all(half_pi_low) + t * t2 * horner(detail::atan_series, t2);
+  const Vector error = Abs(t) * t2 * all(2.5 * u) + IfThenZeroElse(small, Abs(t) * all(3.125 * u) + all(0x1p-104));
+  const Range result = add(point(q * all(half_pi_high + half_pi_middle)), around(t, tail, error));
+  return maximum(result, point(all(0)));
+}
+
+HWY_INLINE Range twice_atan(Range nonnegative_x) {
+  return scale({atan_at(lower(nonnegative_x)).negated_lower, atan_at(nonnegative_x.upper).upper}, all(2));
+}
+
+// asin x = 2 atan(x / (1 + sqrt(1 - x^2))), for x in [0, 1].
+HWY_INLINE Range asin_at(Vector x) {
+  const Range one = point(all(1));
+  return twice_atan(divide(point(x), add(one, square_root(multiply(subtract(one, point(x)), add(one, point(x)))))));
+}
+
+// acos x = 2 atan sqrt((1 - x) / (1 + x)), for x in [-1, 1]. At -1 the quotient is taken as very large or infinite.
+HWY_INLINE Range acos_at(Vector x) {
+  const Range one = point(all(1)), pole = {all(-0x1p1000), infinity()};
+  return twice_atan(square_root(select(x == all(-1), pole, divide(subtract(one, point(x)), add(one, point(x))))));
+}
+
+HWY_INLINE Mask within_unit_range(Range x) { return Max(x.negated_lower, x.upper) <= all(1); }
+HWY_INLINE Mask outside_unit_range(Range x) { return Min(x.negated_lower, x.upper) < all(-1); }
+
+HWY_INLINE Range atan(Range x) { return odd_increasing<atan_at>(x); }
+
+HWY_INLINE Range asin(Range x) {
+  const Range part = {clamp(x.negated_lower, -1, 1), clamp(x.upper, -1, 1)};
+  return select(outside_unit_range(x), whole(), odd_increasing<asin_at>(part));
+}
+
+HWY_INLINE Range acos(Range x) {
+  const Range ends = {acos_at(clamp(x.upper, -1, 1)).negated_lower, acos_at(clamp(lower(x), -1, 1)).upper};
+  return select(outside_unit_range(x), whole(), ends);
+}
 
 }  // namespace basin::HWY_NAMESPACE
