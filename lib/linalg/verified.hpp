@@ -15,7 +15,7 @@
 
 namespace basin {
 
-/// The matrices within `rad` of `mid`, entry by entry. An empty `rad` stands for zeros.
+/// The matrices within `rad` of `mid`, entry by entry. No radius is negative; an empty `rad` stands for zeros.
 struct MidRad {
   Matrix<double> mid, rad;
 };
@@ -36,7 +36,7 @@ struct MidRadView {
   [[nodiscard]] MidRadView transposed() const { return {mid.transposed(), rad.transposed()}; }
 };
 
-/// Both conversions round outward.
+/// Both round outward. Points give an empty `rad`; an entry that is not finite comes back undefined.
 [[nodiscard]] MidRad to_mid_rad(MatrixView<Interval> a);
 [[nodiscard]] Matrix<Interval> to_intervals(MidRadView a);
 
