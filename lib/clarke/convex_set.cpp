@@ -26,8 +26,6 @@ void require_applicable(const ScalarFunction& function, Expr point) {
 
 }  // namespace
 
-Expr ScalarFunction::operator()(Expr point) const { return substitute(body, {{parameter, point}}); }
-
 Expr tangent_part(Expr q, Expr v) { return v - dot(q, v) * q; }
 
 ConvexSet ConvexSet::clarke(const ScalarFunction& function, Expr point) {

@@ -6,18 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "expr/expr.hpp"
+#include "expr/scalar_function.hpp"
 
 namespace basin {
-
-/// A scalar `body` as a function of the whole variable `parameter`, which must occur nowhere else as a free variable.
-/// The body's other variables are held fixed.
-struct ScalarFunction {
-  Expr parameter, body;
-
-  /// The body at `point`.
-  [[nodiscard]] Expr operator()(Expr point) const;
-};
 
 /// An immutable value, cheap to copy. Its expressions may mention variables. Constructors throw ShapeError.
 class ConvexSet {

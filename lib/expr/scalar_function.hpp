@@ -6,8 +6,8 @@
 namespace basin {
 
 struct ScalarFunction {
-  Expr parameter;  ///< a whole variable, which is bound here
-  Expr body;       ///< a scalar
+  Expr parameter;  ///< a whole variable, which must occur nowhere else as a free variable
+  Expr body;       ///< a scalar; its other variables are held fixed
   /// Holds wherever the function, as the user wrote it, has no value. Simplification may have hidden that in `body`.
   Formula undefined = Formula::truth(false);
 
