@@ -26,7 +26,10 @@ function(basin_tests folder)
 endfunction()
 
 basin_tests(number basin_number hwy::hwy)
-basin_tests(linalg basin_linalg)
+basin_tests(linalg basin_linalg TBB::tbb)
+add_test(NAME linalg_kernel_symbols
+         COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:basin_linalg>"
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/linalg/kernel_symbols.cmake)
 basin_tests(expr basin_expr)
 basin_tests(clarke basin_clarke)
 basin_tests(language basin_language)

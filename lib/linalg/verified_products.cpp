@@ -154,16 +154,19 @@ Matrix<Interval> to_intervals(MidRadView a) {
 // With k terms in each sum, |A B - fl(mid A mid B)| <= |mid A| (gamma_k |mid B| + rad B) + rad A (|mid B| + rad B).
 MidRad enclose_product(MidRadView a, MidRadView b) {
   const NearestRounding rounding;
-  MidRad product{multiply(a.mid, b.mid), {}};
   Matrix<double> spread(b.rows(), b.cols());
   bound_spread(b, relative_error(a.cols()), spread);
+  MidRad product;
   product.rad = multiply(Magnitudes(a.mid).view(), spread);
-  std::vector<double>&mid = product.mid.data(), &rad = product.rad.data();
+  product.mid = Matrix<double>(a.rows(), b.cols());
+  std::vector<double>& mid = product.mid.data();
+  std::vector<double>& rad = product.rad.data();
   if (!a.is_point()) {
     bound_spread(b, 1, spread);
-    const Matrix<double> more = multiply(a.rad, spread);
-    for (std::size_t i = 0; i < rad.size(); ++i) rad[i] += more.data()[i];
+    multiply_into(a.rad, spread, mid);  // borrowed: fresh memory costs a quarter of a product
+    for (std::size_t i = 0; i < rad.size(); ++i) rad[i] += mid[i];
   }
+  multiply_into(a.mid, b.mid, mid);
   for (std::size_t i = 0; i < rad.size(); ++i) {
     rad[i] = std::isfinite(mid[i]) ? at_least(rad[i], a.cols() + 1) : infinity;
     if (rad[i] == infinity) mid[i] = 0;

@@ -75,20 +75,6 @@ Program random_program(RandomMatrices& random) {
   return program;
 }
 
-/// Asks whether `stretch` times a vertex of the zonotope of these generators lies in it.
-Program zonotope_membership(const Matrix<Rational>& generators, const Rational& stretch) {
-  Program program;
-  program.right_side.resize(generators.cols());
-  for (std::size_t j = 0; j < generators.rows(); ++j) {
-    auto& variable = program.variables.emplace_back(Program::Variable{{}, 0, -1, 1});
-    for (std::size_t i = 0; i < generators.cols(); ++i) {
-      variable.column.push_back({i, generators(j, i)});
-      program.right_side[i] += stretch * generators(j, 0).sign() * generators(j, i);
-    }
-  }
-  return program;
-}
-
 }  // namespace
 
 TEST_CASE("rank, null space, solutions and inverses agree with the construction", "[exact]") {

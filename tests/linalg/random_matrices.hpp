@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "linalg/linear_program.hpp"
 #include "linalg/matrix.hpp"
 #include "number/rational.hpp"
 
@@ -75,6 +76,20 @@ inline Matrix<Rational> with_eigenvalues(const std::vector<Rational>& values, Ra
     a(i, i) += values[i];
   }
   return a;
+}
+
+/// Asks whether `stretch` times a vertex of the zonotope of these generators lies in it.
+inline LinearProgram<Rational> zonotope_membership(const Matrix<Rational>& generators, const Rational& stretch) {
+  LinearProgram<Rational> program;
+  program.right_side.resize(generators.cols());
+  for (std::size_t j = 0; j < generators.rows(); ++j) {
+    auto& variable = program.variables.emplace_back(LinearProgram<Rational>::Variable{{}, 0, -1, 1});
+    for (std::size_t i = 0; i < generators.cols(); ++i) {
+      variable.column.push_back({i, generators(j, i)});
+      program.right_side[i] += stretch * generators(j, 0).sign() * generators(j, i);
+    }
+  }
+  return program;
 }
 
 }  // namespace basin::testing

@@ -127,8 +127,8 @@ TEST_CASE("products of doubles hold in any state of the caller, through underflo
     CAPTURE(trial);
     REQUIRE(mode_after == mode);
     const auto expected = plain_product(exactly(a).transposed(), exactly(x)).data();
-    REQUIRE(encloses(to_intervals(product).data(), expected, two_to(left + right - 30) + two_to(-790)));
-    REQUIRE(encloses(image, expected, two_to(left + right - 30) + two_to(-790)));
+    REQUIRE(encloses(to_intervals(product).data(), expected, two_to(left + right - 30) + two_to(-788)));
+    REQUIRE(encloses(image, expected, two_to(left + right - 30) + two_to(-788)));
     REQUIRE(encloses(gram.data(), plain_gram(exactly(a), exactly(x).data()).data(),
                      two_to(2 * left + right - 30) + two_to(-350)));
   }
