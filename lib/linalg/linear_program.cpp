@@ -35,6 +35,27 @@ LinearProgram<double> approximate(const LinearProgram<Rational>& program) {
   return result;
 }
 
+/// The program around a point that misses its constraints, in units of that miss and without the bounds that are then
+/// far away. Doubles can repair this one even if the miss is far below their precision.
+LinearProgram<double> magnify(LinearProgram<Rational> program, const std::vector<Rational>& point) {
+  Rational miss;
+  for (std::size_t j = 0; j < point.size(); ++j) {
+    const auto& variable = program.variables[j];
+    for (const auto& entry : variable.column) program.right_side[entry.row] -= entry.value * point[j];
+    miss = max(miss, max(variable.lower.value_or(point[j]) - point[j], point[j] - variable.upper.value_or(point[j])));
+  }
+  for (const Rational& residual : program.right_side) miss = max(miss, abs(residual));
+  miss = round_to_bits(miss, 2);
+  for (Rational& residual : program.right_side) residual /= miss;
+  for (std::size_t j = 0; j < point.size(); ++j) {
+    for (auto* bound : {&program.variables[j].lower, &program.variables[j].upper}) {
+      if (*bound) *bound = (**bound - point[j]) / miss;
+      if (*bound && abs(**bound) > 1'000'000) bound->reset();
+    }
+  }
+  return approximate(program);
+}
+
 }  // namespace
 
 LinearSolution<Rational> solve_linear_program(const LinearProgram<Rational>& program, const ShouldStop& should_stop) {
@@ -44,6 +65,10 @@ LinearSolution<Rational> solve_linear_program(const LinearProgram<Rational>& pro
   simplex::Basis basis;
   static_cast<void>(simplex::solve_approximately(approximate(program), poll, basis));
   if (stopped) return {};
+  std::vector<Rational> near_miss;
+  LinearSolution<Rational> solution = simplex::solve_exactly(program, poll, basis, &near_miss);
+  if (near_miss.empty()) return solution;
+  static_cast<void>(simplex::solve_approximately(magnify(program, near_miss), poll, basis));
   return simplex::solve_exactly(program, poll, basis);
 }
 

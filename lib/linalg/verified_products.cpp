@@ -32,24 +32,16 @@ MidRadView block_of(MidRadView a, std::size_t i, std::size_t j, std::size_t rows
   return {a.mid.block(i, j, rows, cols), a.is_point() ? a.rad : a.rad.block(i, j, rows, cols)};
 }
 
-/// |A|, stored in A's own order.
-class Magnitudes {
- public:
-  explicit Magnitudes(MatrixView<double> a) : transposed_(a.is_transposed()) {
-    const MatrixView<double> stored = transposed_ ? a.transposed() : a;
-    entries_ = Matrix<double>(stored.rows(), stored.cols());
-    for (std::size_t i = 0; i < stored.rows(); ++i) {
-      const auto row = entries_.row(i);
-      for (std::size_t j = 0; j < row.size(); ++j) row[j] = std::abs(stored.data()[i * stored.stride() + j]);
+/// |A|, written to `storage` in A's own order.
+MatrixView<double> magnitudes(MatrixView<double> a, double* storage) {
+  const MatrixView<double> stored = a.is_transposed() ? a.transposed() : a;
+  for (std::size_t i = 0; i < stored.rows(); ++i) {
+    for (std::size_t j = 0; j < stored.cols(); ++j) {
+      storage[i * stored.cols() + j] = std::abs(stored.data()[i * stored.stride() + j]);
     }
   }
-
-  [[nodiscard]] MatrixView<double> view() const { return transposed_ ? entries_.view().transposed() : entries_.view(); }
-
- private:
-  bool transposed_;
-  Matrix<double> entries_;
-};
+  return {storage, a.rows(), a.cols(), a.is_transposed()};
+}
 
 /// Writes an upper bound on factor |mid| + rad. Zeros stay zero, which keeps slow subnormal numbers out of a product.
 void bound_spread(MidRadView b, double factor, Matrix<double>& spread) {
@@ -156,14 +148,14 @@ MidRad enclose_product(MidRadView a, MidRadView b) {
   const NearestRounding rounding;
   Matrix<double> spread(b.rows(), b.cols());
   bound_spread(b, relative_error(a.cols()), spread);
-  MidRad product;
-  product.rad = multiply(Magnitudes(a.mid).view(), spread);
-  product.mid = Matrix<double>(a.rows(), b.cols());
-  std::vector<double>& mid = product.mid.data();
-  std::vector<double>& rad = product.rad.data();
+  // Fresh memory costs a quarter of a product, so `mid` serves as scratch until its turn.
+  std::vector<double> mid(a.rows() * std::max(a.cols(), b.cols())), rad(a.rows() * b.cols());
+  multiply_into(magnitudes(a.mid, mid.data()), spread, rad);
+  mid.resize(rad.size());
+  mid.shrink_to_fit();
   if (!a.is_point()) {
     bound_spread(b, 1, spread);
-    multiply_into(a.rad, spread, mid);  // borrowed: fresh memory costs a quarter of a product
+    multiply_into(a.rad, spread, mid);
     for (std::size_t i = 0; i < rad.size(); ++i) rad[i] += mid[i];
   }
   multiply_into(a.mid, b.mid, mid);
@@ -171,7 +163,7 @@ MidRad enclose_product(MidRadView a, MidRadView b) {
     rad[i] = std::isfinite(mid[i]) ? at_least(rad[i], a.cols() + 1) : infinity;
     if (rad[i] == infinity) mid[i] = 0;
   }
-  return product;
+  return {{a.rows(), b.cols(), std::move(mid)}, {a.rows(), b.cols(), std::move(rad)}};
 }
 
 Matrix<Interval> enclose_product(MatrixView<Interval> a, MatrixView<Interval> b) {

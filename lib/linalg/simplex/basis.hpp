@@ -16,12 +16,14 @@ struct Basis {
   std::vector<bool> at_upper;      ///< for the n given variables: which bound a nonbasic one prefers
 };
 
-/// Leaves its last basis in `basis`, whatever the status.
+/// Starts from `basis` unless that is empty. Leaves its last basis in `basis`, whatever the status.
 [[nodiscard]] LinearSolution<double> solve_approximately(const LinearProgram<double>& program,
                                                          const ShouldStop& should_stop, Basis& basis);
 
-/// Right from any start, even a singular one.
+/// Right from any start, even a singular one. If `near_miss` is given and the start needs pivots to repair its
+/// feasibility, stores the start's point there and stops instead.
 [[nodiscard]] LinearSolution<Rational> solve_exactly(const LinearProgram<Rational>& program,
-                                                     const ShouldStop& should_stop, const Basis& start);
+                                                     const ShouldStop& should_stop, const Basis& start,
+                                                     std::vector<Rational>* near_miss = nullptr);
 
 }  // namespace basin::simplex

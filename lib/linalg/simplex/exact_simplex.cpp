@@ -83,7 +83,7 @@ class ExactSimplex {
 
   // Costs change only when the point moves, and every move lowers the violation or the cost. In a run of steps of
   // length zero Bland's rule takes over, and it cannot cycle. So this ends.
-  LinearSolution<Rational> run(const Basis& start, const ShouldStop& should_stop) {
+  LinearSolution<Rational> run(const Basis& start, const ShouldStop& should_stop, std::vector<Rational>* near_miss) {
     if (!install(start, should_stop)) return {};
     compute_basic_values();
     for (std::size_t stalled = 0; !should_stop();) {
@@ -92,6 +92,10 @@ class ExactSimplex {
       const std::vector<mpz_class> prices = multipliers(feasible);
       const auto move = choose_move(prices, feasible, stalled > m_ + 10);
       if (!move) return finished(prices, feasible);
+      if (!feasible && near_miss != nullptr) {
+        *near_miss = point(LinearStatus::stopped).primal;
+        break;
+      }
       const std::vector<Rational> rates = basic_rates(*move);
       const auto step = longest_step(*move, rates);
       if (!step) return unbounded(*move, rates);  // feasible, as a violation cannot fall for ever
@@ -226,7 +230,7 @@ class ExactSimplex {
     return step;
   }
 
-  [[nodiscard]] LinearSolution<Rational> feasible_point(LinearStatus status) const {
+  [[nodiscard]] LinearSolution<Rational> point(LinearStatus status) const {
     LinearSolution<Rational> solution;
     solution.status = status;
     for (std::size_t j = 0; j < n_; ++j) {
@@ -241,14 +245,14 @@ class ExactSimplex {
   [[nodiscard]] LinearSolution<Rational> finished(const std::vector<mpz_class>& prices, bool feasible) const {
     LinearSolution<Rational> solution;
     solution.status = LinearStatus::infeasible;
-    if (feasible) solution = feasible_point(LinearStatus::optimal);
+    if (feasible) solution = point(LinearStatus::optimal);
     const Rational denominator = to_rational(tableau_.determinant() * costs_.denominator);
     for (const mpz_class& price : prices) solution.dual.push_back(to_rational(price) / denominator);
     return solution;
   }
 
   [[nodiscard]] LinearSolution<Rational> unbounded(const Move& move, const std::vector<Rational>& rates) const {
-    LinearSolution<Rational> solution = feasible_point(LinearStatus::unbounded);
+    LinearSolution<Rational> solution = point(LinearStatus::unbounded);
     solution.ray.resize(n_);
     solution.ray[move.variable] = variables_[move.variable].scale * move.direction;
     for (std::size_t i = 0; i < m_; ++i) {
@@ -268,8 +272,8 @@ class ExactSimplex {
 }  // namespace
 
 LinearSolution<Rational> solve_exactly(const LinearProgram<Rational>& program, const ShouldStop& should_stop,
-                                       const Basis& start) {
-  return ExactSimplex(program, start).run(start, should_stop);
+                                       const Basis& start, std::vector<Rational>* near_miss) {
+  return ExactSimplex(program, start).run(start, should_stop, near_miss);
 }
 
 }  // namespace basin::simplex

@@ -50,17 +50,18 @@ struct Variable {
 
 class FloatSimplex {
  public:
-  explicit FloatSimplex(const LinearProgram<double>& program)
+  FloatSimplex(const LinearProgram<double>& program, const Basis& start)
       : program_(program), n_(program.variables.size()), m_(program.right_side.size()), variables_(n_ + m_) {
     for (std::size_t j = 0; j < n_; ++j) {
       const auto& given = program.variables[j];
       variables_[j].cost = given.cost;
       // Without a cost, alternate: the start is then near the middle of the image of the box.
-      variables_[j].at_upper = given.cost < 0 || (given.cost == 0 && j % 2 == 1);
+      variables_[j].at_upper =
+          start.basic.empty() ? given.cost < 0 || (given.cost == 0 && j % 2 == 1) : start.at_upper[j];
     }
     for (std::size_t i = 0; i < m_; ++i) {
-      basic_.push_back(n_ + i);
-      variables_[n_ + i].basic = true;
+      basic_.push_back(start.basic.empty() ? n_ + i : start.basic[i]);
+      variables_[basic_[i]].basic = true;
     }
   }
 
@@ -252,7 +253,7 @@ LinearSolution<double> solve_approximately(const LinearProgram<double>& program,
                                            Basis& basis) {
   const NearestRounding rounding;
   const ScaledProgram scaled(program);
-  FloatSimplex simplex(scaled.program());
+  FloatSimplex simplex(scaled.program(), basis);
   LinearStatus status = LinearStatus::stopped;
   for (const double widening : {1e-6, 0.0}) {
     if (!scaled.is_finite()) break;
