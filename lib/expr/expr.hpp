@@ -44,6 +44,7 @@ class Expr {
   [[nodiscard]] std::uint64_t hash() const;
   /// Mentions no variable.
   [[nodiscard]] bool is_constant() const;
+  [[nodiscard]] bool is_term() const;
   /// Every entry is this number.
   [[nodiscard]] bool is(const Rational& number) const { return op() == Op::constant && value() == number; }
   /// A scalar variable, or an entry of an array variable.
@@ -79,6 +80,7 @@ struct Payload {
 struct Node {
   Op op = Op::constant;
   bool constant = true;
+  bool term = true;
   std::uint8_t arity = 0;
   int index = 0;
   const Shape* shape = nullptr;
@@ -150,6 +152,7 @@ inline std::span<const Expr> Expr::operands() const {
 }
 inline std::uint64_t Expr::hash() const { return node_->hash; }
 inline bool Expr::is_constant() const { return node_->constant; }
+inline bool Expr::is_term() const { return node_->term; }
 inline bool Expr::is_coordinate() const {
   return op() == Op::variable ? shape().is_scalar() : op() == Op::entry && operand().op() == Op::variable;
 }

@@ -5,6 +5,9 @@
 
 namespace basin {
 
+/// Terms that are exactly zero, by the definitions of the implicit constants in these terms.
+[[nodiscard]] std::vector<Expr> known_zeros(std::span<const Expr> terms);
+
 /// True only if the term is 0 wherever it is defined. Uses the polynomial normal form, clears denominators, and knows
 /// the squares of sqrt and abs, sin^2 + cos^2 = 1 and its kin, the laws of exp, and what implicit constants satisfy.
 /// The answer is the same in every run. False if it would take more than `max_work` (see Expansion).
