@@ -18,7 +18,7 @@ bool is_visibly_nonzero(Expr term) {
   for (const Expr variable : variables_of(term)) {
     std::vector<BigInterval> values;
     for (std::size_t i = 0; i < variable.size(); ++i) {
-      values.push_back(BigInterval::enclosing(Rational(1 + combine_hash(variable.hash(), i) % 997) / 1024, 64));
+      values.push_back(sample_value(variable, i));
     }
     evaluate.bind(variable, std::move(values));
   }
@@ -193,6 +193,10 @@ class Reducer {
 };
 
 }  // namespace
+
+BigInterval sample_value(Expr variable, std::size_t position) {
+  return BigInterval::enclosing(Rational(1 + combine_hash(variable.hash(), position) % 1'000'003) / (1 << 20), 64);
+}
 
 std::vector<Expr> known_zeros(std::span<const Expr> terms) {
   std::vector<Expr> zeros;

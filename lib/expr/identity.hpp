@@ -2,8 +2,12 @@
 #pragma once
 
 #include "expr/expr.hpp"
+#include "number/big_interval.hpp"
 
 namespace basin {
+
+/// An arbitrary value in (0, 1) for an entry of a variable, the same in every run.
+[[nodiscard]] BigInterval sample_value(Expr variable, std::size_t position);
 
 /// Terms that are exactly zero, by the definitions of the implicit constants in these terms.
 [[nodiscard]] std::vector<Expr> known_zeros(std::span<const Expr> terms);

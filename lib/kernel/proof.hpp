@@ -38,6 +38,9 @@ class Proof {
   std::shared_ptr<const Contents> contents_;
 };
 
+/// Throws Rejected unless the premises prove exactly these goals, in order.
+void require_premises(std::span<const Goal> subgoals, std::span<const Proof> premises);
+
 /// A step that the kernel has accepted, waiting for proofs of its subgoals.
 class Reduction {
  public:

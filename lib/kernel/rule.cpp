@@ -2,11 +2,19 @@
 
 #include <string>
 
+#include "kernel/rules/logic.hpp"
+#include "kernel/rules/radial.hpp"
+
 namespace basin {
 
 Rule rule_named(std::string_view name) {
   static const std::vector<std::pair<std::string_view, Rule>> table = {
       // clang-format off
+      {"cases", cases_rule},
+      {"combine", combine_rule},
+      {"evaluate", evaluate_rule},
+      {"identity", identity_rule},
+      {"radial", radial_rule},
       // clang-format on
   };
   for (const auto& [known, rule] : table) {

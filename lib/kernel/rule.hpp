@@ -17,6 +17,9 @@ namespace basin {
 /// the step but not on computed bounds. A rule uses no heuristics, and checks the graph's deadline in long loops.
 using Rule = std::vector<Goal> (*)(const Goal& goal, const Step& step, Precision precision);
 
+/// What the step asks for in its field "bits", but at least `min_bits`.
+[[nodiscard]] Precision precision_of(const Step& step, int min_bits = 0);
+
 /// Throws Rejected if there is no such rule.
 [[nodiscard]] Rule rule_named(std::string_view name);
 

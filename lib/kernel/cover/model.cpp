@@ -1,0 +1,79 @@
+#include "kernel/cover/model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "expr/derivative.hpp"
+#include "kernel/ranges.hpp"
+
+namespace basin {
+namespace {
+
+/// The outputs that Enclosures describes.
+///
+/// A term with signs is F(x, s(x)) for a continuous F. Its Taylor form is that of F in x, with each s standing for
+/// every value that it takes on the box: so the signs are hidden while differentiating and while moving to the centre.
+std::vector<Expr> enclosure_terms(Expr term, int order, std::span<const Expr> expanded, std::span<const Expr> centres) {
+  if (order == 0) return {term};
+  Substitution hide, reveal, to_centre;
+  for (const Expr node : postorder(term)) {
+    if (node.op() != Op::sign) continue;
+    const Expr stand_in = term.graph().variable("#sign" + std::to_string(hide.size()));
+    hide[node] = stand_in;
+    reveal[stand_in] = node;
+  }
+  for (std::size_t i = 0; i < expanded.size(); ++i) to_centre[expanded[i]] = centres[i];
+  const Expr continuous = substitute(term, hide);
+  const std::vector<Expr> slopes = gradient(continuous, expanded);
+  std::vector<Expr> outputs{continuous, substitute(continuous, to_centre)};
+  outputs.insert(outputs.end(), slopes.begin(), slopes.end());
+  if (order == 2) {
+    const std::vector<Expr> at_centre = substitute(slopes, to_centre);
+    outputs.insert(outputs.end(), at_centre.begin(), at_centre.end());
+    for (std::size_t i = 0; i < expanded.size(); ++i) {
+      const std::vector<Expr> row = gradient(slopes[i], expanded.first(i + 1));
+      outputs.insert(outputs.end(), row.begin(), row.end());
+    }
+  }
+  return hide.empty() ? outputs : substitute(outputs, reveal);
+}
+
+}  // namespace
+
+double expansion_point(const Interval& x) {
+  if (x.is_finite()) {
+    const NearestRounding rounding;
+    return std::clamp(x.lower() / 2 + x.upper() / 2, x.lower(), x.upper());
+  }
+  return std::isfinite(x.lower()) ? x.lower() : std::isfinite(x.upper()) ? x.upper() : 0;
+}
+
+CoverModel::CoverModel(const Goal& goal, const Step& step)
+    : orders_(step.indices("orders", 3)),
+      expanded_(step.indices("expanded", goal.coordinates().size())),
+      inputs_(goal.coordinates().begin(), goal.coordinates().end()) {
+  for (const std::size_t which : step.indices("atoms", goal.atoms().size())) atoms_.push_back(goal.atoms()[which]);
+  require(orders_.size() == atoms_.size() && atoms_.size() < 65'536, "each atom needs an order");
+  require(std::adjacent_find(expanded_.begin(), expanded_.end(), std::greater_equal()) == expanded_.end(),
+          "the expanded coordinates must ascend");
+  for (std::size_t i = 0; i < expanded_.size(); ++i)
+    inputs_.push_back(goal.graph().variable("#centre" + std::to_string(i)));
+  for (const Range& range : goal.ranges()) {
+    is_empty_ = is_empty_ || basin::is_empty(range);
+    root_.push_back(basin::is_empty(range) ? Interval() : enclosing(range, 64).to_interval());
+  }
+  tapes_.resize(atoms_.size());
+}
+
+const Tape& CoverModel::tape(std::size_t atom, int order) {
+  std::unique_ptr<Tape>& tape = tapes_[atom][order];
+  if (!tape) {
+    std::vector<Expr> expanded;
+    for (const std::size_t which : expanded_) expanded.push_back(inputs_[which]);
+    tape = std::make_unique<Tape>(
+        inputs_, enclosure_terms(atoms_[atom].term, order, expanded, std::span(inputs_).subspan(root_.size())));
+  }
+  return *tape;
+}
+
+}  // namespace basin

@@ -1,0 +1,47 @@
+#include "kernel/decision.hpp"
+
+#include <algorithm>
+
+namespace basin {
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::string_view names[] = {"proved", "refuted", "undefined", "vacuous", "undecided"};
+  return names[static_cast<int>(verdict)];
+}
+
+// Where no hazard is met every term has its plain meaning, whatever the builders simplified.
+std::vector<Goal> obligations(const Claim& claim, Verdict verdict) {
+  require(verdict == Verdict::proved || verdict == Verdict::vacuous, "this verdict needs a witness");
+  const Formula regions = claim.regions();
+  std::vector<Goal> goals;
+  for (const Hazard& hazard : claim.hazards) goals.emplace_back(*claim.graph, regions && hazard.possible);
+  const Formula premises = regions && claim.assumptions;
+  goals.emplace_back(*claim.graph, verdict == Verdict::proved ? premises && !claim.conclusion : premises);
+  return goals;
+}
+
+Goal refutation_goal(const Claim& claim) {
+  std::vector<Formula> parts{claim.regions()};
+  for (const Hazard& hazard : claim.hazards) parts.push_back(!hazard.possible);
+  parts.insert(parts.end(), {claim.assumptions, !claim.conclusion});
+  return {*claim.graph, Formula::all(std::move(parts))};
+}
+
+// If the hazard's own formula rests on a term without a value, then an earlier hazard is met, and the verdict stands.
+Goal undefinedness_goal(const Claim& claim, std::size_t hazard) {
+  require(hazard < claim.hazards.size(), "the claim has no such hazard");
+  return {*claim.graph, claim.regions() && claim.hazards[hazard].certain};
+}
+
+Decision::Decision(const Claim& claim, Verdict verdict, std::vector<Proof> proofs)
+    : verdict_(verdict), proofs_(std::move(proofs)) {
+  require_premises(obligations(claim, verdict), proofs_);
+}
+
+Decision::Decision(const Claim& claim, Witness witness, std::optional<std::size_t> hazard)
+    : verdict_(hazard ? Verdict::undefined : Verdict::refuted), witness_(std::move(witness)), hazard_(hazard) {
+  require(witness_->goal() == (hazard ? undefinedness_goal(claim, *hazard) : refutation_goal(claim)),
+          "the witness is for another goal");
+}
+
+}  // namespace basin

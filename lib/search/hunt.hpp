@@ -1,0 +1,27 @@
+// Floating-point descent toward a solution of a goal. It finds counterexamples, and points where a claim is tight.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "search/climb.hpp"
+#include "search/solver.hpp"
+
+namespace basin {
+
+/// A point at which the goal's last comparison is an equality, and that satisfies the rest.
+struct TightPoint {
+  std::vector<Expr> coordinates;
+  std::vector<Expr> values;  ///< constant terms: rational, or such as pi or an entry of a critical point
+};
+
+/// Those that the hunt has met so far on this goal, named ones first. Each is checked to 100 bits, not proved.
+/// Empty for goals above `max_scalar_cost`.
+[[nodiscard]] const std::vector<TightPoint>& tight_points(Solver& solver, const Goal& goal);
+
+/// The highest point of the last comparison that the hunt has found within the other conditions, if any.
+[[nodiscard]] const Summit* best_summit(Solver& solver, const Goal& goal);
+
+[[nodiscard]] Outcome hunt_tactic(Solver& solver, const Goal& goal, Effort effort);
+
+}  // namespace basin
