@@ -1,1 +1,19 @@
-# What users run.
+# What users run. Every source outside the folders named here belongs to basin_checks.
+find_package(nlohmann_json REQUIRED CONFIG)
+find_package(CLI11 REQUIRED CONFIG)
+
+basin_layer(common common PUBLIC basin_kernel basin_language
+            PRIVATE Boost::headers TBB::tbb $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# Replay must not depend on the search.
+basin_layer(verify verify PUBLIC basin_common)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(common|verify|cli|report|python)/")
+basin_library(checks "${sources}" PUBLIC basin_verify basin_search PRIVATE TBB::tbb)
+
+file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(basin ${sources})
+target_link_libraries(basin PRIVATE basin_checks CLI11::CLI11 fmt::fmt)
+target_compile_definitions(basin PRIVATE BASIN_VERSION="${PROJECT_VERSION}")
+# Both take long to optimise, and run for microseconds.
+set_source_files_properties(cli/parse.cpp common/json.cpp PROPERTIES COMPILE_OPTIONS -O1)

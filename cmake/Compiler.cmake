@@ -25,17 +25,21 @@ if(BASIN_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()
 
-# Declares the library basin_NAME from every source in and below FOLDER.
-# The remaining arguments go to target_link_libraries.
+# Declares the library basin_NAME from a list of sources. The remaining arguments go to target_link_libraries.
+function(basin_library name sources)
+  add_library(basin_${name} STATIC ${sources})
+  target_compile_features(basin_${name} PUBLIC cxx_std_20)
+  target_include_directories(basin_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>
+                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_link_libraries(basin_${name} PRIVATE fmt::fmt ${ARGN})
+endfunction()
+
+# The same, from every source in and below FOLDER.
 function(basin_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(NOT sources)
     add_library(basin_${name} INTERFACE)
     return()
   endif()
-  add_library(basin_${name} STATIC ${sources})
-  target_compile_features(basin_${name} PUBLIC cxx_std_20)
-  target_include_directories(basin_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>
-                                                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_link_libraries(basin_${name} PRIVATE fmt::fmt ${ARGN})
+  basin_library(${name} "${sources}" ${ARGN})
 endfunction()

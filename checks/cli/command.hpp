@@ -1,0 +1,90 @@
+// The table of commands. Each command has a file in this folder that declares its parameters and calls one check.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "checks/common/answer.hpp"
+#include "checks/common/options.hpp"
+
+namespace basin::cli {
+
+struct Parameter {
+  enum class Count { optional, required, repeated };
+
+  /// "--tol" for an option; "EXPR" for a positional argument.
+  std::string name;
+  /// A word for each value of an option: "T", "LO HI". Empty for a flag or a positional argument.
+  std::string values;
+  std::string help;
+  Count count = Count::optional;
+};
+
+class Call;
+
+struct Command {
+  std::string name;
+  /// Places it in the help: lower comes first.
+  int rank = 0;
+  std::string summary;
+  std::string example;
+  /// Adds the argument FILE, before the others, and --set and --claim. All commands get --json, --timeout, --threads.
+  bool reads_claims = true;
+  std::vector<Parameter> parameters;
+  /// Ends with `Call::finish`.
+  void (*run)(const Call&) = nullptr;
+};
+
+/// A static object of this type adds its command to the table.
+struct Registration {
+  explicit Registration(Command command);
+};
+
+/// By rank.
+[[nodiscard]] const std::vector<Command>& commands();
+
+/// The words given for each parameter, as they were typed. A value that does not fit throws UsageError.
+class Call {
+ public:
+  using Words = std::map<std::string, std::vector<std::string>>;
+
+  Call(const Command& command, Words words) : command_(&command), words_(std::move(words)) {}
+
+  [[nodiscard]] const Command& command() const { return *command_; }
+
+  [[nodiscard]] bool has(const std::string& name) const { return words_.contains(name); }
+  /// Empty if the parameter is absent.
+  [[nodiscard]] std::vector<std::string> texts(const std::string& name) const;
+  [[nodiscard]] std::string text(const std::string& name, std::size_t which = 0) const;
+  /// Nothing if the parameter is absent.
+  [[nodiscard]] std::optional<Rational> number(const std::string& name, std::size_t which = 0) const;
+  [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
+
+  [[nodiscard]] Source source() const { return Source::file(text("FILE")); }
+  /// The common options, wired to Ctrl-C, the progress line and the watchdog, as the base of a command's own.
+  template <class Derived = Options>
+  [[nodiscard]] Derived options() const {
+    Derived derived;
+    static_cast<Options&>(derived) = common_options();
+    return derived;
+  }
+
+  /// Prints the result and exits with its status, without spending time on destructors.
+  template <class Result>
+  [[noreturn]] void finish(const Result& result) const {
+    finish(answer_of(result));
+  }
+  [[noreturn]] void finish(const Answer& answer) const;
+
+ private:
+  [[nodiscard]] Options common_options() const;
+
+  const Command* command_;
+  Words words_;
+};
+
+/// Exits if the line asks for help or the version. Throws UsageError.
+[[nodiscard]] Call parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace basin::cli

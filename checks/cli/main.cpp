@@ -1,0 +1,25 @@
+#include "checks/cli/command.hpp"
+#include "checks/cli/process.hpp"
+
+int main(int count, char** words) {
+  using namespace basin;
+  using namespace basin::cli;
+  using namespace std::string_literals;
+  try {
+    const Call call = parse_command_line({words + 1, words + count});
+    try {
+      call.command().run(call);
+    } catch (const Interrupted&) {
+      call.finish(unfinished_answer());
+    }
+    throw std::logic_error("the command gave no answer");
+  } catch (const InputError& error) {
+    exit_with_error(Status::bad_input, error.what());
+  } catch (const UsageError& error) {
+    exit_with_error(Status::bad_input, "basin: error: "s + error.what());
+  } catch (const TooLarge& error) {
+    exit_with_error(Status::bad_input, "basin: error: "s + error.what());
+  } catch (const std::exception& error) {
+    exit_with_error(Status::internal_error, "basin: internal error: "s + error.what());
+  }
+}
