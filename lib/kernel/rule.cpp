@@ -4,6 +4,7 @@
 
 #include "kernel/rules/logic.hpp"
 #include "kernel/rules/radial.hpp"
+#include "kernel/rules/squares.hpp"
 
 namespace basin {
 
@@ -15,6 +16,7 @@ Rule rule_named(std::string_view name) {
       {"evaluate", evaluate_rule},
       {"identity", identity_rule},
       {"radial", radial_rule},
+      {"squares", squares_rule},
       // clang-format on
   };
   for (const auto& [known, rule] : table) {

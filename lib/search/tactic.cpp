@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "search/tactics/squares.hpp"
+
 namespace basin {
 
 std::span<const Tactic> tactics() {
@@ -18,6 +20,7 @@ std::span<const Tactic> tactics() {
       // Whole arrays.
 
       // Algebra.
+      {"squares", squares_tactic},
 
       // Splitting.
       // clang-format on
