@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "expr/build.hpp"
+#include "expr/semidefinite.hpp"
 #include "language/builtins.hpp"
 
 namespace basin {
@@ -91,6 +92,8 @@ Value sharp(const Call& call) {
                     fmt::format("{}*norm({})", factor_text(call[3]), step.offset_text));
 }
 
+Value psd(const Call& call) { return Condition(is_semidefinite(call[0].array())); }
+
 template <bool all>
 Value quantify(const Call& call) {
   if (call.axis) fail(call.axis->span, fmt::format("{} takes no axis", call.name));
@@ -145,6 +148,7 @@ std::vector<Builtin> condition_builtins() {
       {"correlated", "d, z, zs, alpha, beta, eps", 6, 6, correlated},
       {"contracts", "d, z, zs, eta, alpha, eps", 6, 6, contracts},
       {"sharp", "d, z, zs, gamma", 4, 4, sharp},
+      {"psd", "M", 1, 1, psd},
       {"all", "conditions", 1, Builtin::many, quantify<true>, true},
       {"any", "conditions", 1, Builtin::many, quantify<false>, true},
   };

@@ -1,0 +1,20 @@
+// Helpers for the rules that rewrite the scalar view of a goal.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernel/goal.hpp"
+
+namespace basin {
+
+[[nodiscard]] std::vector<Expr> terms_of(std::span<const Atom> atoms);
+
+/// Whether an atom applies exp, sin or another function that is not algebraic to a term that is not constant.
+[[nodiscard]] bool has_elementary_function(const Goal& goal);
+
+/// The goal under one more condition, which comes first, with `terms` in place of those of its atoms.
+/// A literal none of whose terms changes stays as it is written.
+[[nodiscard]] Goal with_terms(const Goal& goal, std::span<const Expr> terms, const Formula& condition);
+
+}  // namespace basin

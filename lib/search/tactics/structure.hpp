@@ -1,0 +1,15 @@
+// The tactics that use the shape of a goal to make it smaller, and those for psd.
+#pragma once
+
+#include "search/tactic.hpp"
+
+namespace basin {
+
+/// Moves vectors that enter only through inner products into the few dimensions that they span.
+[[nodiscard]] Outcome try_inner_products(Solver& solver, const Goal& goal, Effort effort);
+/// Bounds each part of a separable sum alone.
+[[nodiscard]] Outcome try_separation(Solver& solver, const Goal& goal, Effort effort);
+/// Decides psd of a constant matrix, or turns it into comparisons.
+[[nodiscard]] Outcome try_semidefinite(Solver& solver, const Goal& goal, Effort effort);
+
+}  // namespace basin
