@@ -92,13 +92,17 @@ Expr rational_zero(const SecondOrder& derivatives, const IsolatedZero& zero) {
 }
 
 /// Equal functions give the same node, whatever their parameters are called.
+Expr standard_parameter(const ScalarFunction& function) {
+  return function.parameter.graph().variable("critical#", function.parameter.shape());
+}
+
 ScalarFunction with_standard_parameter(const ScalarFunction& function) {
   for (const Expr variable : variables_of(function.body)) {
     if (variable == function.parameter) continue;
     throw NoCriticalPoint("the function depends on the variable '" + variable.name() +
                           "', so it has no one critical point");
   }
-  const Expr parameter = function.parameter.graph().variable("critical#", function.parameter.shape());
+  const Expr parameter = standard_parameter(function);
   const Substitution renaming = {{function.parameter, parameter}};
   ScalarFunction result{parameter, function(parameter), function.undefined.substitute(renaming)};
   for (const Expr variable : result.undefined.variables()) {
@@ -109,6 +113,11 @@ ScalarFunction with_standard_parameter(const ScalarFunction& function) {
 }
 
 }  // namespace
+
+bool is_critical_point_of(const ScalarFunction& function, Expr point) {
+  return point.op() == Op::implicit && dynamic_cast<const CriticalPoint*>(&point.implicit()) != nullptr &&
+         point.implicit().parameters().front() == function(standard_parameter(function));
+}
 
 Expr critical_point(const ScalarFunction& function, Expr guess) {
   if (!guess.is_constant()) throw NoCriticalPoint("the guess must not mention a variable");

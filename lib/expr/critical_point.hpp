@@ -19,4 +19,7 @@ class NoCriticalPoint : public std::invalid_argument {
 /// Throws NoCriticalPoint, also if the function or the guess mentions a variable.
 [[nodiscard]] Expr critical_point(const ScalarFunction& function, Expr guess);
 
+/// Whether the point is an implicit constant that `critical_point` made for this very function.
+[[nodiscard]] bool is_critical_point_of(const ScalarFunction& function, Expr point);
+
 }  // namespace basin

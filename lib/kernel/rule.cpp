@@ -4,6 +4,7 @@
 
 #include "kernel/rules/combination.hpp"
 #include "kernel/rules/elimination.hpp"
+#include "kernel/rules/functions/rules.hpp"
 #include "kernel/rules/inner_products.hpp"
 #include "kernel/rules/kink.hpp"
 #include "kernel/rules/logic.hpp"
@@ -38,6 +39,23 @@ Rule rule_named(std::string_view name) {
       {"span", span_rule},
       {"squares", squares_rule},
       {"univariate", univariate_rule},
+      {"convex_addends", function_rules::convex_addends},
+      {"convex_conditions", function_rules::convex_conditions},
+      {"convexity_suffices", function_rules::convexity_suffices},
+      {"curvature", function_rules::curvature},
+      {"definite_hessian", function_rules::definite_hessian},
+      {"descent_curve", function_rules::descent_curve},
+      {"downhill", function_rules::downhill},
+      {"kink_multipliers", function_rules::kink_multipliers},
+      {"leading_form", function_rules::leading_form},
+      {"level_curvature", function_rules::level_curvature},
+      {"midpoints", function_rules::midpoints},
+      {"monotone_outer", function_rules::monotone_outer},
+      {"neighbourhood", function_rules::neighbourhood},
+      {"quasiconvex_parts", function_rules::quasiconvex_parts},
+      {"second_derivatives", function_rules::second_derivatives},
+      {"segment", function_rules::segment},
+      {"valley", function_rules::valley},
       // clang-format on
   };
   for (const auto& [known, rule] : table) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "search/tactics/functions/tactics.hpp"
 #include "search/tactics/squares.hpp"
 
 namespace basin {
@@ -12,6 +13,8 @@ std::span<const Tactic> tactics() {
       // Logic and evaluation.
 
       // Predicates.
+      {"region_property", settle_region_property},
+      {"point_property", settle_point_property},
 
       // Structure that makes the goal smaller.
 
