@@ -11,9 +11,15 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^(common|verify|cli|report|python)/")
 basin_library(checks "${sources}" PUBLIC basin_verify basin_search PRIVATE TBB::tbb)
 
-file(GLOB sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(basin ${sources})
-target_link_libraries(basin PRIVATE basin_checks CLI11::CLI11 fmt::fmt)
+# Objects, not an archive: nothing refers to the file of a command.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp)
+set(program_sources cli/main.cpp cli/parse.cpp cli/process.cpp)
+list(REMOVE_ITEM sources ${program_sources})
+add_library(basin_commands OBJECT ${sources})
+target_link_libraries(basin_commands PUBLIC basin_checks fmt::fmt)
+
+add_executable(basin ${program_sources})
+target_link_libraries(basin PRIVATE basin_commands CLI11::CLI11)
 target_compile_definitions(basin PRIVATE BASIN_VERSION="${PROJECT_VERSION}")
 # Both take long to optimise, and run for microseconds.
 set_source_files_properties(cli/parse.cpp common/json.cpp PROPERTIES COMPILE_OPTIONS -O1)

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <limits>
 
-#include "checks/cli/process.hpp"
 #include "language/document.hpp"
 
 namespace basin::cli {
@@ -60,10 +59,15 @@ Options Call::common_options() const {
   options.threads = count("--threads").value_or(0);
   for (const std::string& assignment : texts("--set")) options.overrides.push_back(parse_override(assignment));
   options.claims = texts("--claim");
-  supervise(options, has("--json"));
+  front_.prepare(options);
   return options;
 }
 
-void Call::finish(const Answer& answer) const { exit_with(answer, has("--json")); }
+void Call::finish(const Answer& answer) const { front_.deliver(answer); }
+
+void Call::run(Front front) {
+  front_ = std::move(front);
+  command_->run(*this);
+}
 
 }  // namespace basin::cli

@@ -44,6 +44,16 @@ struct Registration {
 /// By rank.
 [[nodiscard]] const std::vector<Command>& commands();
 
+/// What differs between the program and the Python package, which runs the same commands.
+struct Front {
+  /// Stands for FILE, if set.
+  std::optional<Source> source;
+  /// Completes the common options.
+  std::function<void(Options&)> prepare;
+  /// The program's prints the answer and exits, without spending time on destructors.
+  std::function<void(const Answer&)> deliver;
+};
+
 /// The words given for each parameter, as they were typed. A value that does not fit throws UsageError.
 class Call {
  public:
@@ -52,6 +62,8 @@ class Call {
   Call(const Command& command, Words words) : command_(&command), words_(std::move(words)) {}
 
   [[nodiscard]] const Command& command() const { return *command_; }
+  /// Runs the command, which delivers one answer or throws.
+  void run(Front front);
 
   [[nodiscard]] bool has(const std::string& name) const { return words_.contains(name); }
   /// Empty if the parameter is absent.
@@ -61,7 +73,7 @@ class Call {
   [[nodiscard]] std::optional<Rational> number(const std::string& name, std::size_t which = 0) const;
   [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
 
-  [[nodiscard]] Source source() const { return Source::file(text("FILE")); }
+  [[nodiscard]] Source source() const { return front_.source.value_or(Source::file(text("FILE"))); }
   /// The common options, wired to Ctrl-C, the progress line and the watchdog, as the base of a command's own.
   template <class Derived = Options>
   [[nodiscard]] Derived options() const {
@@ -70,18 +82,19 @@ class Call {
     return derived;
   }
 
-  /// Prints the result and exits with its status, without spending time on destructors.
+  /// Hands the result to the front. It must be the last thing that a command does.
   template <class Result>
-  [[noreturn]] void finish(const Result& result) const {
+  void finish(const Result& result) const {
     finish(answer_of(result));
   }
-  [[noreturn]] void finish(const Answer& answer) const;
+  void finish(const Answer& answer) const;
 
  private:
   [[nodiscard]] Options common_options() const;
 
   const Command* command_;
   Words words_;
+  Front front_;
 };
 
 /// Exits if the line asks for help or the version. Throws UsageError.

@@ -6,9 +6,11 @@ int main(int count, char** words) {
   using namespace basin::cli;
   using namespace std::string_literals;
   try {
-    const Call call = parse_command_line({words + 1, words + count});
+    Call call = parse_command_line({words + 1, words + count});
+    const bool as_json = call.has("--json");
     try {
-      call.command().run(call);
+      call.run({std::nullopt, [=](Options& options) { supervise(options, as_json); },
+                [=](const Answer& answer) { exit_with(answer, as_json); }});
     } catch (const Interrupted&) {
       call.finish(unfinished_answer());
     }
