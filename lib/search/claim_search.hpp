@@ -30,10 +30,11 @@ class ClaimSearch {
   [[nodiscard]] const Hazard* open_hazard() const;
 
  private:
+  // Each of the first three tells whether more effort might help.
   bool attempt_hazards();
   bool attempt_conclusion();
-  bool attempt_vacuity();
-  void refute_at(const Witness& violation);
+  bool refute_at(const Witness& violation);
+  void attempt_vacuity();
   void settle(Verdict verdict, const Proof& last);
 
   const Claim* claim_;

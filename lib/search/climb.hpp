@@ -26,7 +26,7 @@ class Climber {
   ~Climber();
 
   [[nodiscard]] const Domain& domain() const;
-  /// Null if the last comparison is an equation, or part of the domain; then any feasible point will do.
+  /// Null unless the last literal is a scalar inequality; then any feasible point will do.
   [[nodiscard]] Expr target() const;
   /// Operations spent so far, and those of one evaluation.
   [[nodiscard]] double operations() const;

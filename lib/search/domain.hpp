@@ -38,6 +38,9 @@ class Domain {
   [[nodiscard]] std::vector<double> middle() const;
   [[nodiscard]] std::vector<double> sample(Dice& dice) const;
   void project(std::span<double> point) const;
+  [[nodiscard]] bool is_at_bound(std::span<const double> point, std::size_t place) const {
+    return point[place] <= lower_[place] + 1e-9 || point[place] >= upper_[place] - 1e-9;
+  }
   /// The width along one coordinate, or a stand-in if that is infinite.
   [[nodiscard]] double extent(std::size_t place) const;
 

@@ -15,7 +15,7 @@ struct TightPoint {
   std::vector<Expr> values;  ///< constant terms: rational, or such as pi or an entry of a critical point
 };
 
-/// Those that the hunt has met so far on this goal, named ones first. Each is checked to 100 bits, not proved.
+/// Those that the hunt has met so far on this goal, named ones first. Each is checked to 384 bits, not proved.
 /// Empty for goals above `max_scalar_cost`.
 [[nodiscard]] const std::vector<TightPoint>& tight_points(Solver& solver, const Goal& goal);
 

@@ -43,6 +43,8 @@ class Solver {
   /// for a witness of the goal there, or where `lift` maps it.
   [[nodiscard]] Outcome apply(const Goal& goal, const Step& step, Effort effort, const Lift& lift = {});
 
+  /// Has the kernel check a `point` or `crossing` step, and attempts its subgoals.
+  [[nodiscard]] Outcome exhibit(const Goal& goal, const Step& step, Effort effort);
   /// Has the kernel confirm exactly this point, proving what evaluation leaves open.
   [[nodiscard]] Outcome confirm(const Goal& goal, const Point& point, Effort effort);
   /// Looks for a short rational witness close to an approximate solution, moved onto spheres and into balls and boxes.

@@ -14,6 +14,8 @@ namespace basin {
 struct Tactic {
   std::string_view name;
   Outcome (*attempt)(Solver& solver, const Goal& goal, Effort effort);
+  /// Where this holds, the tactic loses nothing, so later ones are not tried.
+  bool (*takes_over)(const Goal& goal) = nullptr;
 };
 
 /// In the order in which they are tried.

@@ -41,8 +41,15 @@ void read_centre(const Goal& goal, const Step& step, RadialForm& form) {
 
 }  // namespace
 
+bool is_radial_distance(Expr variable) {
+  return variable.op() == Op::variable && variable.name().starts_with("distance#");
+}
+bool is_radial_unknown(Expr variable) {
+  return variable.op() == Op::variable && variable.name().starts_with("between#");
+}
+
 std::vector<Expr> anchors_of(const Goal& goal) {
-  std::vector<Expr> anchors{goal.graph().constant(0)};
+  std::vector<Expr> anchors{goal.graph().constant(0), goal.graph().pi()};
   for (const Expr node : postorder(terms_of(goal.atoms()))) {
     if (node.is_constant() && node.is_term() && node.op() != Op::constant) anchors.push_back(node);
   }
@@ -52,7 +59,7 @@ std::vector<Expr> anchors_of(const Goal& goal) {
 RadialForm radial_form(const Goal& goal, const Step& step) {
   RadialForm form;
   read_centre(goal, step, form);
-  form.r = goal.fresh_variable(std::string(radius_stem));
+  form.r = goal.fresh_variable("distance");
   form.direction = entries(goal.fresh_variable("direction", {form.moving.size()}));
   Substitution along;
   for (std::size_t i = 0; i < form.moving.size(); ++i)
@@ -62,7 +69,7 @@ RadialForm radial_form(const Goal& goal, const Step& step) {
   require(order > 0, "the order must be positive");
   const std::vector<Expr> terms = substitute(terms_of(goal.atoms()), along);
   // Scalars rather than entries of one array, so that a subgoal has no coordinates that it does not use.
-  const std::string stem = std::string(unknown_stem) + form.r.name() + ".";
+  const std::string stem = "between#" + form.r.name() + ".";
   int count = 0;
   Series series(form.r, order, [&] { return goal.graph().variable(stem + std::to_string(count++)); });
   for (std::size_t i = 0; i < terms.size(); ++i) {

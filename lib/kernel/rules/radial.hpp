@@ -12,7 +12,7 @@ namespace basin {
 /// The centre is "offsets" plus "factors" times the "anchors", which pick from `anchors_of(goal)`.
 std::vector<Goal> radial_rule(const Goal& goal, const Step& step, Precision precision);
 
-/// Zero, then the irrational constants in the goal's atoms.
+/// Zero, pi, then the irrational constants in the goal's atoms.
 [[nodiscard]] std::vector<Expr> anchors_of(const Goal& goal);
 
 /// The atoms of a `radial` step, divided, before a face is chosen.
@@ -28,7 +28,8 @@ struct RadialForm {
 
 [[nodiscard]] RadialForm radial_form(const Goal& goal, const Step& step);
 
-/// How the names of the new variables begin.
-inline constexpr std::string_view radius_stem = "radius", unknown_stem = "between";
+/// Whether a variable is the r of some `radial` step, or one of its unknowns.
+[[nodiscard]] bool is_radial_distance(Expr variable);
+[[nodiscard]] bool is_radial_unknown(Expr variable);
 
 }  // namespace basin
