@@ -40,6 +40,13 @@ struct Comparison {
 /// The arguments of a claim that is exactly `correlated(direction, point, optimum, alpha, beta, eps)`.
 struct Correlation {
   Expr direction, point, optimum, alpha, beta, eps;
+  /// The six arguments as they were written, each on one line.
+  std::vector<std::string> sources = {};
+};
+
+/// The arguments of a claim that is exactly `sharp(direction, point, optimum, gamma)`.
+struct Sharpness {
+  Expr direction, point, optimum, gamma;
 };
 
 /// At every point of the regions no hazard is met, and the conclusion holds where the assumptions do.
@@ -55,6 +62,7 @@ struct Claim {
   std::vector<Hazard> hazards;
   std::vector<Comparison> comparisons;
   std::optional<Correlation> correlation;
+  std::optional<Sharpness> sharpness;
 
   [[nodiscard]] Formula regions() const {
     std::vector<Formula> constraints;

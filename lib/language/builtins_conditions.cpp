@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "expr/build.hpp"
+#include "expr/placing.hpp"
 #include "expr/semidefinite.hpp"
 #include "language/builtins.hpp"
 
@@ -32,6 +33,18 @@ std::string factor_text(const Operand& operand) {
   for (const char byte : text) {
     depth += (byte == '(' || byte == '[' ? 1 : 0) - (byte == ')' || byte == ']' ? 1 : 0);
     if (depth == 0 && std::string_view("+- ").find(byte) != std::string_view::npos) return fmt::format("({})", text);
+  }
+  return text;
+}
+
+// The same tokens, without line breaks or comments.
+std::string on_one_line(const Span& span) {
+  if (span.view().find_first_of("\r\n") == std::string_view::npos) return std::string(span.view());
+  const Source bracketed{span.source->name, fmt::format("({})", span.view())};
+  std::string text;
+  for (const Token& token : tokenize(bracketed)) {
+    if (token.kind != Token::Kind::newline && token.kind != Token::Kind::end)
+      text.append(token.span.view()).append(" ");
   }
   return text;
 }
@@ -67,6 +80,7 @@ Value correlated(const Call& call) {
                  fmt::format("{}*sqnorm({}) + {}*sqnorm({}){}", factor_text(call[3]), step.offset_text,
                              factor_text(call[4]), step.direction_text, eps.is(0) ? "" : " - " + factor_text(call[5])));
   result.correlation = {step.direction, step.point, step.optimum, alpha, beta, eps};
+  for (const Operand& argument : call.arguments) result.correlation->sources.push_back(on_one_line(argument.span));
   return result;
 }
 
@@ -87,9 +101,27 @@ Value contracts(const Call& call) {
 Value sharp(const Call& call) {
   const Step step(call);
   const Expr distance = step.offset.shape().is_scalar() ? abs(step.offset) : sqrt(sqnorm(step.offset));
-  return comparison(dot(step.direction, step.offset), fmt::format("dot({}, {})", step.direction_text, step.offset_text),
-                    ">=", call[3].scalar() * distance,
-                    fmt::format("{}*norm({})", factor_text(call[3]), step.offset_text));
+  Condition result =
+      comparison(dot(step.direction, step.offset), fmt::format("dot({}, {})", step.direction_text, step.offset_text),
+                 ">=", call[3].scalar() * distance, fmt::format("{}*norm({})", factor_text(call[3]), step.offset_text));
+  result.sharpness = {step.direction, step.point, step.optimum, call[3].scalar()};
+  return result;
+}
+
+// The second argument lies in the region of the first, and satisfies the assumptions about it alone.
+Value in_region(const Call& call) {
+  const Expr point = call[0].array();
+  if (call[1].array().shape() != point.shape()) call[1].refuse(describe(point) + ", like " + call[0].span.quote());
+  const std::optional<Substitution> move = placing(point, call[1].array());
+  if (!move) call[0].refuse("a variable, or a list of variables");
+  Needs needs;
+  for (const Expr variable : variables_of(point)) needs.mention(variable);
+  const Claim frame = call.elaborator.scope().claim(call.graph(), "", {}, needs);
+  for (const Hazard& hazard : frame.hazards) {
+    call.record(hazard.possible.substitute(*move), hazard.certain.substitute(*move),
+                fmt::format("{} has no value there", hazard.term));
+  }
+  return Condition(region_of(frame, point).substitute(*move));
 }
 
 Value psd(const Call& call) { return Condition(is_semidefinite(call[0].array())); }
@@ -140,6 +172,7 @@ Condition join(const Call& call, bool all) {
 Condition negate(Condition condition) {
   condition.formula = !condition.formula;
   condition.correlation.reset();
+  condition.sharpness.reset();
   return condition;
 }
 
@@ -149,6 +182,7 @@ std::vector<Builtin> condition_builtins() {
       {"contracts", "d, z, zs, eta, alpha, eps", 6, 6, contracts},
       {"sharp", "d, z, zs, gamma", 4, 4, sharp},
       {"psd", "M", 1, 1, psd},
+      {"in_region", "z, value", 2, 2, in_region},
       {"all", "conditions", 1, Builtin::many, quantify<true>, true},
       {"any", "conditions", 1, Builtin::many, quantify<false>, true},
   };

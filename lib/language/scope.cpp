@@ -90,6 +90,7 @@ Claim Scope::claim(Graph& graph, std::string name, const Condition& condition, c
   result.conclusion = condition.formula;
   result.comparisons = condition.comparisons;
   result.correlation = condition.correlation;
+  result.sharpness = condition.sharpness;
 
   Needs all;
   for (const std::size_t i : relevant_variables(needs)) {

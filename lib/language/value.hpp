@@ -26,6 +26,7 @@ struct Condition {
   Formula formula;
   std::vector<Comparison> comparisons;
   std::optional<Correlation> correlation;
+  std::optional<Sharpness> sharpness;
   /// Of the formula as a tree, at most.
   std::size_t size = 1;
   std::size_t depth = 1;
