@@ -96,4 +96,10 @@ std::optional<NormForm> norm_form(Expr term) {
   return form;
 }
 
+Expr array_in_norm(Expr node) {
+  if (node.op() != Op::sqrt || node.operand().op() != Op::sum) return {};
+  const Expr squares = node.operand().operand();
+  return squares.op() == Op::power && squares.index() == 2 ? squares.operand() : Expr();
+}
+
 }  // namespace basin::clarke

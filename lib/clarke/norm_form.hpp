@@ -18,4 +18,7 @@ struct NormForm {
 /// values, or of a positive semidefinite quadratic.
 [[nodiscard]] std::optional<NormForm> norm_form(Expr term);
 
+/// The array `a` of a node that is written sqrt(sum(a^2)); otherwise null.
+[[nodiscard]] Expr array_in_norm(Expr node);
+
 }  // namespace basin::clarke

@@ -33,6 +33,22 @@ class Inclusion final : public Predicate {
   const ConvexSet subset, superset;
 };
 
+/// The function is defined and Lipschitz on a neighbourhood of the point.
+class LocallyLipschitz final : public Predicate {
+ public:
+  LocallyLipschitz(ScalarFunction examined, Expr place) : function(std::move(examined)), point(place) {}
+
+  [[nodiscard]] std::string kind() const override { return "locally_lipschitz"; }
+  [[nodiscard]] std::vector<Expr> operands() const override { return {function.parameter, function.body, point}; }
+  [[nodiscard]] std::vector<Expr> bound_variables() const override { return {function.parameter}; }
+  [[nodiscard]] std::shared_ptr<const Predicate> with_operands(std::span<const Expr> operands) const override {
+    return std::make_shared<LocallyLipschitz>(ScalarFunction{operands[0], operands[1]}, operands[2]);
+  }
+
+  const ScalarFunction function;
+  const Expr point;
+};
+
 // All throw ShapeError unless the members agree in shape.
 [[nodiscard]] Formula is_member(Expr element, const ConvexSet& set);
 [[nodiscard]] Formula is_subset(const ConvexSet& subset, const ConvexSet& superset);

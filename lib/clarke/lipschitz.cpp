@@ -1,0 +1,172 @@
+#include "clarke/lipschitz.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "clarke/local_model.hpp"
+#include "clarke/scatter.hpp"
+#include "expr/build.hpp"
+
+namespace basin::clarke {
+namespace {
+
+// The nodes that depend on the variable, operands first.
+std::vector<Expr> nodes_over(Expr root, Expr variable) {
+  std::unordered_set<Expr> found = {variable};
+  std::vector<Expr> nodes;
+  for (const Expr node : postorder(root)) {
+    const auto operands = node.operands();
+    if (std::none_of(operands.begin(), operands.end(), [&](Expr operand) { return found.contains(operand); })) continue;
+    found.insert(node);
+    nodes.push_back(node);
+  }
+  return nodes;
+}
+
+bool is_root(Expr node) { return node.op() == Op::sqrt || node.op() == Op::real_power; }
+
+// Along a ray, for small s > 0 where it is defined, a term is value + coefficient * s^order + o(s^order).
+struct Growth {
+  Real value;
+  Real coefficient = 0;
+  Rational order = 1000;
+};
+
+struct Undefined {};
+
+// Of p * a + q * b, plus a remainder of higher order than both.
+Growth mixed(Real value, const Growth& a, const Real& p, const Growth& b, const Real& q) {
+  const Rational order = min(a.order, b.order);
+  return {std::move(value), (a.order == order ? p * a.coefficient : 0) + (b.order == order ? q * b.coefficient : 0),
+          order};
+}
+
+Growth root_of_small(Graph& graph, Real value, const Growth& base, const Rational& exponent, const Real& factor) {
+  if (base.coefficient.sign() < 0) throw Undefined();
+  return {std::move(value), factor * power(graph, base.coefficient, exponent), base.order * exponent};
+}
+
+// Where a smooth operation has a zero derivative, it raises the order.
+std::optional<Growth> product_growth(Expr node, const Growth& a, const Growth& b) {
+  if (node.op() != Op::multiply && node.op() != Op::power) return std::nullopt;
+  const bool first_vanishes = a.value.sign() == 0, second_vanishes = b.value.sign() == 0;
+  if (node.op() == Op::power && first_vanishes) {
+    return Growth{0, Real(pow(a.coefficient.term(node.graph()), node.index())), a.order * node.index()};
+  }
+  if (first_vanishes && second_vanishes) return Growth{0, a.coefficient * b.coefficient, a.order + b.order};
+  if (first_vanishes) return Growth{0, a.coefficient * b.value, a.order};
+  if (second_vanishes) return Growth{0, b.coefficient * a.value, b.order};
+  return std::nullopt;
+}
+
+Growth growth_of(Expr node, const Growth& a, const Growth& b) {
+  Graph& graph = node.graph();
+  if (node.op() == Op::abs || node.op() == Op::max) {
+    const Growth other = node.op() == Op::abs ? Growth{-a.value, -a.coefficient, a.order} : b;
+    if (const int sign = (a.value - other.value).sign(); sign != 0) return sign > 0 ? a : other;
+    Growth first = mixed(a.value, a, 1, other, 0);
+    first.coefficient = max(first.coefficient, mixed(a.value, a, 0, other, 1).coefficient);
+    return first;
+  }
+  if (node.op() == Op::sign && a.value.sign() != 0) return {a.value.sign()};
+  if (node.op() == Op::sign || node.op() == Op::jump) throw TooLarge("the function may jump");
+  if (const auto growth = product_growth(node, a, b)) return *growth;
+  if (const auto linear = linearise(node, a.value, b.value)) {
+    return mixed(linear->value, a, linear->in_first, b, linear->in_second);
+  }
+  if (is_root(node) && a.value.sign() == 0) {
+    const Real exponent = node.op() == Op::sqrt ? Real(Rational(1, 2)) : Real(node.operand(1));
+    if (!exponent.is_rational()) throw TooLarge("the exponent is not rational");
+    if (exponent.sign() > 0) return root_of_small(graph, 0, a, exponent.rational(), 1);
+  }
+  if ((node.op() == Op::asin || node.op() == Op::acos) && (abs(a.value) - 1).sign() == 0) {
+    const int end = a.value.sign();
+    const Real value(apply_operation(node.op(), graph.constant(end), graph.constant(end), 0));
+    const Growth inward{0, -2 * end * a.coefficient, a.order};
+    return root_of_small(graph, value, inward, Rational(1, 2), node.op() == Op::asin ? -end : end);
+  }
+  throw Undefined();
+}
+
+bool is_singular_along(const ScalarFunction& function, const Vector& point, const Vector& direction) {
+  ExprMap<Growth> growths;
+  for (std::size_t i = 0; i < point.size(); ++i) {
+    growths[entries(function.parameter)[i]] =
+        direction[i].is_plain_zero() ? Growth{point[i]} : Growth{point[i], direction[i], 1};
+  }
+  const Expr term = term_of(function.body);
+  try {
+    for (const Expr node :
+         postorder({&term, 1}, [](Expr below) { return below.is_constant() || is_leaf_term(below); })) {
+      term.graph().deadline.check();
+      if (node.is_constant()) growths[node] = {Real(node)};
+      if (growths.contains(node)) continue;
+      if (is_leaf_term(node)) return false;
+      growths[node] = growth_of(node, growths.at(node.operands().front()), growths.at(node.operands().back()));
+    }
+  } catch (const Undefined&) {
+    return true;
+  } catch (const TooLarge&) {
+    return false;
+  }
+  const Growth& top = growths.at(term);
+  return top.order < 1 && top.coefficient.known_sign().value_or(0) != 0;
+}
+
+}  // namespace
+
+NormedBody::NormedBody(const ScalarFunction& function) : body(function.body) {
+  constexpr std::size_t max_cost = 200'000;
+  const std::vector<Expr> nodes = nodes_over(body, function.parameter);
+  const bool is_expanded =
+      std::any_of(nodes.begin(), nodes.end(), [](Expr n) { return is_root(n) && !array_in_norm(n); }) &&
+      scalar_cost({&body, 1}) <= max_cost;
+  if (is_expanded) body = term_of(body);
+  for (const Expr node : nodes_over(body, function.parameter)) {
+    if (const Expr array = array_in_norm(node)) {
+      norms[node] = {array, 2, 1};
+    } else if (const auto form = is_expanded ? norm_form(node) : std::nullopt) {
+      norms[node] = {stack(form->components, {form->components.size()}), form->p, form->degree};
+    }
+  }
+}
+
+Formula may_be_singular(const ScalarFunction& function, Expr point) {
+  const NormedBody normed(function);
+  std::vector<Formula> places;
+  for (const Expr node : nodes_over(normed.body, function.parameter)) {
+    if (is_root(node) && !normed.norms.contains(node)) {
+      places.push_back(Formula::some_entry(-node.operand(), Relation::nonnegative));
+    } else if (node.op() == Op::asin || node.op() == Op::acos) {
+      places.push_back(Formula::some_entry(abs(node.operand()) - 1, Relation::nonnegative));
+    } else if (node.op() == Op::sign || node.op() == Op::jump) {
+      places.push_back(Formula::some_entry(node.operand(), Relation::zero));
+    }
+  }
+  return Formula::any(std::move(places)).substitute({{function.parameter, point}});
+}
+
+bool is_shown_singular(const ScalarFunction& function, Expr point) {
+  constexpr std::size_t max_axes = 32;
+  const Vector place = vector_of(point);
+  std::vector<Vector> directions = {Vector(place.size(), 1), {}};
+  for (const double x : Scatter().vector(place.size())) directions.back().emplace_back(Rational::from_double(x));
+  for (std::size_t i = 0; i < std::min(place.size(), max_axes); ++i) directions.push_back(unit_vector(place.size(), i));
+  return std::any_of(directions.begin(), directions.end(), [&](const Vector& direction) {
+    return is_singular_along(function, place, direction) || is_singular_along(function, place, scaled(direction, -1));
+  });
+}
+
+Expr with_multipliers(Expr gradient, Expr parameter, const std::function<Expr(const Shape&)>& multiplier) {
+  const std::vector<Expr> nodes = nodes_over(gradient, parameter);
+  const std::unordered_set<Expr> moving(nodes.begin(), nodes.end());
+  return rewrite({&gradient, 1},
+                 [&](Expr original, Expr rebuilt) {
+                   if (original.op() != Op::sign || !original.operand(1).is(0) || !moving.contains(original))
+                     return rebuilt;
+                   return sign(original.operand(), multiplier(original.shape()));
+                 })
+      .front();
+}
+
+}  // namespace basin::clarke

@@ -1,0 +1,35 @@
+// Where a function is Lipschitz, and so has a subdifferential, and where it is not.
+#pragma once
+
+#include <functional>
+
+#include "clarke/norm_form.hpp"
+#include "expr/scalar_function.hpp"
+
+namespace basin::clarke {
+
+/// A function's body, in a form in which its norms can be told from other roots.
+struct NormedBody {
+  explicit NormedBody(const ScalarFunction& function);
+
+  /// The array of which a node is a power of a norm.
+  struct Norm {
+    Expr array;
+    Rational p, degree;
+  };
+
+  Expr body;
+  ExprMap<Norm> norms;
+};
+
+/// Wherever this is false and the body has a value, the function is Lipschitz near the point, and its gradient is
+/// defined there, norms aside.
+[[nodiscard]] Formula may_be_singular(const ScalarFunction& function, Expr point);
+
+/// Whether, along some ray from the constant point, the function is shown to have no value or an infinite slope.
+[[nodiscard]] bool is_shown_singular(const ScalarFunction& function, Expr point);
+
+/// A gradient in `parameter`, with the value at zero of each kink's sign replaced by `multiplier` of its shape.
+[[nodiscard]] Expr with_multipliers(Expr gradient, Expr parameter, const std::function<Expr(const Shape&)>& multiplier);
+
+}  // namespace basin::clarke
