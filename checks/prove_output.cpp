@@ -15,11 +15,25 @@ std::string method_of(const std::vector<std::string>& rules) {
   static const std::map<std::string, std::string> phrases = {
       // clang-format off
       {"cases", ""},
+      {"clear_denominator", ""},
+      {"combination", "an exact combination of the conditions"},
       {"combine", "combining the conditions"},
       {"cover", "splitting the region"},
+      {"eliminate", ""},
       {"evaluate", ""},
+      {"gram", "reduction to inner products"},
       {"identity", "an exact identity"},
+      {"kink", "cases at the kinks"},
+      {"psd_assumed", "the quadratic form"},
+      {"psd_definite", "verified definiteness"},
+      {"psd_direction", "a direction of negative curvature"},
+      {"psd_exact", "exact elimination"},
+      {"psd_minors", "principal minors"},
+      {"psd_vector", "the quadratic form"},
       {"radial", "dividing out a zero"},
+      {"separate", "bounding each part of a sum"},
+      {"span", "reduction to inner products"},
+      {"univariate", "Sturm's theorem"},
       // clang-format on
   };
   std::vector<std::string> methods;

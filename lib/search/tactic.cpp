@@ -3,11 +3,13 @@
 #include <vector>
 
 #include "search/hunt.hpp"
+#include "search/tactics/algebra.hpp"
 #include "search/tactics/cover.hpp"
 #include "search/tactics/functions/tactics.hpp"
 #include "search/tactics/logic.hpp"
 #include "search/tactics/radial.hpp"
 #include "search/tactics/squares.hpp"
+#include "search/tactics/structure.hpp"
 
 namespace basin {
 
@@ -22,8 +24,12 @@ std::span<const Tactic> tactics() {
       // Predicates.
       {"region_property", settle_region_property},
       {"point_property", settle_point_property},
+      {"psd", try_semidefinite},
 
       // Structure that makes the goal smaller.
+      {"elimination", try_elimination},
+      {"inner products", try_inner_products},
+      {"separation", try_separation},
 
       // Counterexamples.
       {"hunt", hunt_tactic},
@@ -32,11 +38,15 @@ std::span<const Tactic> tactics() {
       // Whole arrays.
 
       // Algebra.
+      {"linear", try_linear_combination},
+      {"combination", try_combination},
+      {"denominators", try_clearing_denominators},
       {"squares", squares_tactic},
 
       // Splitting.
       {"radial", radial_tactic},
       {"cover", cover_tactic},
+      {"kinks", try_kinks},
       {"signs", signs_tactic},
       // clang-format on
   };

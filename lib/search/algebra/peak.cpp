@@ -12,6 +12,8 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t climbs = 3;
 constexpr int max_sweeps = 200;
+// A climb that gets this far is taken for endless.
+constexpr double far_away = 1e15;
 
 std::vector<Expr> outputs_of(const Separation::Part& part, const Goal& region) {
   std::vector<Expr> outputs{part.shares[0], part.shares.size() > 1 ? part.shares[1] : region.graph().constant(0)};
@@ -98,6 +100,9 @@ Peak PeakFinder::peak(double multiplier) const {
         point[i] =
             std::clamp(point[i] + (move % 2 == 0 ? stride : -stride) * scale, program_->lower[i], program_->upper[i]);
         if (Sample there = evaluate(std::move(point)); value_of(there) > value_of(here)) here = std::move(there);
+      }
+      if (std::any_of(here.point.begin(), here.point.end(), [](double x) { return !(std::abs(x) < far_away); })) {
+        return {infinity, starts[climb].point};
       }
       stride *= value_of(here) > before ? 1.5 : 0.25;
     }

@@ -8,7 +8,7 @@
 namespace basin {
 
 struct Peak {
-  /// Minus infinity if no point that was tried meets the constraints.
+  /// Infinite if the part seems unbounded, or if no point that was tried meets the constraints.
   double value = 0;
   std::vector<double> point;
 };

@@ -138,7 +138,7 @@ void prove_constant(Attempts& attempts, Expr matrix) {
 void disprove_constant(Attempts& attempts, Expr matrix) {
   const std::size_t size = matrix.shape()[0];
   const Eigenpair least = extreme_eigenpair(symmetric_part(matrix), Extreme::least);
-  if (!(least.value < noise)) return;
+  if (!(least.value < noise) || !std::isfinite(least.residual)) return;
   std::vector<Rational> direction;
   for (const double entry : least.vector) direction.push_back(Rational::from_double(std::round(std::ldexp(entry, 40))));
   if (attempts.apply(Step("psd_direction").set("direction", direction)) ||

@@ -61,6 +61,7 @@ class Cut {
     for (std::size_t i = 0; i < kinds_.size(); ++i) {
       const std::vector<double>& values = peaks_[kinds_[i]].point;
       for (std::size_t j = 0; j < values.size(); ++j) {
+        if (!(std::abs(values[j]) < 1e300)) continue;
         point[separation_.parts()[i].coordinates[j]] = simplest_near(values[j], 1e-7 * (1 + std::abs(values[j])));
       }
     }
@@ -150,6 +151,7 @@ class Cut {
 
 struct SeparationPlan {
   std::optional<Step> step;
+  Point peak;
   int samplings = 0;
 
   explicit SeparationPlan(const Goal& /*goal*/) {}
@@ -196,15 +198,18 @@ Outcome try_separation(Solver& solver, const Goal& goal, Effort effort) {
     if (!shared) return Outcome::exhausted();
     const std::size_t samples = std::size_t{128} << (3 * plan.samplings++);
     Cut cut(goal, {goal.atoms().size() - 1}, *shared);
-    if (cut.measure(samples)) {
+    const bool holds = cut.measure(samples);
+    plan.peak = cut.peak();
+    if (holds) {
       plan.step = cut.step();
     } else {
-      if (Outcome outcome = solver.confirm_near(goal, cut.peak(), effort); outcome.decided()) return outcome;
+      if (Outcome outcome = solver.confirm_near(goal, plan.peak, effort); outcome.decided()) return outcome;
       plan.step = plan_with_multiplier(goal, *shared, 4 * samples);
     }
     if (!plan.step) return Outcome::exhausted();
   }
-  Outcome outcome = solver.apply(goal, *plan.step, effort);
+  // A point at which one part exceeds its bound says little about the whole sum.
+  Outcome outcome = solver.apply(goal, *plan.step, effort, [&](std::size_t, const Point&) { return plan.peak; });
   if (outcome.decided()) return outcome;
   if (!outcome.unfinished) plan.step.reset();  // the samples may have missed a peak
   solver.state<SeparationPlan>(goal) = plan;
