@@ -12,11 +12,15 @@
 
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
-#include "kernel/series.hpp"
+#include "kernel/rules/squares_series.hpp"
 
 namespace basin {
 
 namespace {
+
+using squares::Frame;
+using squares::Series;
+using squares::Summand;
 
 constexpr std::size_t max_blocks = 1000;
 constexpr std::size_t max_atoms_in_block = 4;
@@ -64,7 +68,7 @@ class FieldReader {
   std::span<const Rational> rest_;
 };
 
-// Any defined centre and any nonzero scales make u range over all points.
+// The change of variables is triangular with a nonzero diagonal, so every point has a u, and u = 0 is the centre.
 Frame read_frame(const Goal& goal, const Step& step) {
   Frame frame;
   for (const std::size_t which : step.indices("coordinates", goal.coordinates().size())) {
@@ -80,6 +84,9 @@ Frame read_frame(const Goal& goal, const Step& step) {
     require(!scale.is_zero(), "a scale is zero");
     frame.scale.push_back(scale);
   }
+  frame.leaders = step.indices("leaders", count);
+  require(frame.leaders.size() == count, "each coordinate needs a leader");
+  for (const std::size_t leader : frame.leaders) require(frame.leaders[leader] == leader, "a leader follows another");
   if (FieldReader anchors(step, "anchors"); !anchors.done()) {
     const std::vector<Expr> constants = irrational_constants(goal);
     for (Expr& centre : frame.centre) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace basin {
+namespace basin::squares {
 
 namespace {
 
@@ -225,4 +225,4 @@ void add_multiple(double factor, std::span<const double> x, std::span<double> y)
   for (std::size_t i = 0; i < x.size(); ++i) y[i] += factor * x[i];
 }
 
-}  // namespace basin
+}  // namespace basin::squares

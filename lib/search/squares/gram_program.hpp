@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
-#include "kernel/series.hpp"
+#include "kernel/rules/squares_series.hpp"
 #include "linalg/matrix.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 /// The part m' X m * g of the identity, where m_i = scales[i] * basis[i].
 struct GramBlock {
@@ -62,4 +62,4 @@ struct GramProgram {
 /// y += factor * x.
 void add_multiple(double factor, std::span<const double> x, std::span<double> y);
 
-}  // namespace basin
+}  // namespace basin::squares

@@ -6,7 +6,7 @@
 
 #include "search/squares/gram_program.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 /// X_b = factors[b] factors[b]', and the length of what is left of the identity.
 struct GramSolution {
@@ -43,4 +43,4 @@ class GramSolver {
 /// factors a matrix with a row for each of the program's.
 [[nodiscard]] std::unique_ptr<GramSolver> make_interior_point_solver(const GramProgram& program, Deadline deadline);
 
-}  // namespace basin
+}  // namespace basin::squares

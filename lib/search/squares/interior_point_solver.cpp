@@ -7,7 +7,7 @@
 #include "linalg/dense.hpp"
 #include "search/squares/gram_solver.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 namespace {
 
@@ -215,4 +215,4 @@ std::unique_ptr<GramSolver> make_interior_point_solver(const GramProgram& progra
   return std::make_unique<InteriorPointSolver>(program, deadline);
 }
 
-}  // namespace basin
+}  // namespace basin::squares

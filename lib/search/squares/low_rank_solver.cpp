@@ -3,11 +3,12 @@
 #include <array>
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "linalg/dense.hpp"
 #include "search/squares/gram_solver.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 namespace {
 
@@ -39,12 +40,12 @@ class LowRankSolver final : public GramSolver {
  public:
   explicit LowRankSolver(const GramProgram& program) : program_(program), residual_(program.rows.size()) {
     // Some solution has rank below sqrt(2 rows); with a margin to spare, much less will do.
-    const auto most = static_cast<std::size_t>(std::max(40.0, std::sqrt(0.7 * static_cast<double>(residual_.size()))));
-    margin_ = 0.03 / std::sqrt(static_cast<double>(program.blocks.front().size()));
+    const auto most = static_cast<std::size_t>(std::max(40.0, std::sqrt(1.2 * static_cast<double>(residual_.size()))));
+    margin_ = 0.015 / std::sqrt(static_cast<double>(program.blocks.front().size()));
     std::minstd_rand random;
     for (const GramBlock& block : program.blocks) {
       Matrix<double> factor(block.size(), std::min(block.size(), most));
-      const double spread = std::sqrt(50 * margin_ / static_cast<double>(factor.cols()));
+      const double spread = std::sqrt(30 * margin_ / static_cast<double>(factor.cols()));
       for (double& entry : factor.data()) entry = spread * (static_cast<double>(random()) / random.max() - 0.5);
       block.add_image(gram_of_columns(factor.view().transposed()), 1, residual_);
       const auto size = static_cast<double>(factor.rows()), rank = static_cast<double>(factor.cols());
@@ -61,10 +62,11 @@ class LowRankSolver final : public GramSolver {
     lengths_.push_back(length());
     if (length() <= share * margin_) return Status::solved;
     if (!std::isfinite(length())) return Status::stalled;
-    if (gained_less_than(0.2, 3) && length() < 4 * overshoot()) {
+    if (gained_less_than(0.15, 3 + iterations_ / 5) && length() < 4 * overshoot()) {
       add_multiple(-0.75 * margin_, program_.margin, residual_);
       margin_ /= 4;
       lengths_.clear();
+      gradient_.clear();
     } else if (gained_less_than(0.01, 8)) {
       return length() > 1e-4 ? Status::infeasible : Status::stalled;
     }
@@ -76,7 +78,7 @@ class LowRankSolver final : public GramSolver {
   [[nodiscard]] std::span<const double> dual() const override { return residual_; }
 
  private:
-  static constexpr int max_iterations = 2000;
+  static constexpr std::size_t max_iterations = 2000;
 
   [[nodiscard]] double length() const { return std::sqrt(inner_product(residual_, residual_)); }
 
@@ -128,7 +130,7 @@ class LowRankSolver final : public GramSolver {
   std::vector<double> residual_;
   std::vector<double> lengths_;  // of the residual, since the margin last changed
   double margin_ = 0, descent_ = 0, cost_ = 0;
-  int iterations_ = 0;
+  std::size_t iterations_ = 0;
 };
 
 }  // namespace
@@ -137,4 +139,4 @@ std::unique_ptr<GramSolver> make_low_rank_solver(const GramProgram& program) {
   return std::make_unique<LowRankSolver>(program);
 }
 
-}  // namespace basin
+}  // namespace basin::squares

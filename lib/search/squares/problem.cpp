@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 #include <unordered_set>
 
@@ -9,7 +10,7 @@
 #include "expr/evaluate.hpp"
 #include "kernel/rules/squares.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 namespace {
 
@@ -95,9 +96,13 @@ std::vector<Constraint> constraints_of(const std::vector<PolynomialAtom>& atoms)
   return constraints;
 }
 
-Series<Interval> enclose_below(const Summand& summand, const Frame& frame, std::size_t order) {
+Interval in_doubles(const Interval& value) { return value; }
+Interval in_doubles(const BigInterval& value) { return value.to_interval(); }
+
+Interval value_at_centre(const Summand& summand, const Frame& frame) {
   const UpwardRounding rounding;
-  return enclose_sum(frame, {&summand, 1}, Arithmetic<Interval>{}, order);
+  const Series<Interval> series = enclose_sum(frame, {&summand, 1}, Arithmetic<Interval>{}, 1);
+  return series.terms.empty() ? Interval() : series.terms.front().coefficient;
 }
 
 Rational approximate(Expr constant) {
@@ -107,7 +112,7 @@ Rational approximate(Expr constant) {
 }
 
 // Makes |u| about 1 at the far side of the region, along each axis.
-Placement with_scales(const SquaresProblem& problem, Placement placement) {
+Placement with_scales(const Problem& problem, Placement placement) {
   const Frame frame = problem.frame(placement);
   placement.scale.clear();
   for (std::size_t i = 0; i < problem.coordinates.size(); ++i) {
@@ -119,7 +124,7 @@ Placement with_scales(const SquaresProblem& problem, Placement placement) {
   return placement;
 }
 
-Placement middle_of_region(const SquaresProblem& problem) {
+Placement middle_of_region(const Problem& problem) {
   Placement placement;
   for (const std::size_t coordinate : problem.coordinates) {
     const Range& range = problem.goal.ranges()[coordinate];
@@ -127,45 +132,62 @@ Placement middle_of_region(const SquaresProblem& problem) {
                                                   : range.lower.value_or(range.upper.value_or(0)));
   }
   placement.anchors.resize(problem.coordinates.size());
+  placement.leaders.resize(problem.coordinates.size());
+  std::iota(placement.leaders.begin(), placement.leaders.end(), 0);
   return placement;
 }
 
-// Moves the centre to c for each coordinate that occurs in the term as x - c. Whether there is any.
-bool move_to_offsets(const SquaresProblem& problem, Expr term, Placement& placement) {
-  const std::vector<Expr> coordinates = problem.frame(placement).coordinates;
-  bool moved = false;
-  for (const Expr node : postorder(term)) {
-    if (node.op() != Op::add && node.op() != Op::subtract) continue;
-    const std::size_t side = node.operand(0).is_constant() ? 1 : 0;
-    const Expr offset = node.operand(1 - side);
-    const auto found = std::find(coordinates.begin(), coordinates.end(), node.operand(side));
-    if (!offset.is_constant() || found == coordinates.end()) continue;
-    const auto which = static_cast<std::size_t>(found - coordinates.begin());
-    const int sign = node.op() == Op::add ? -1 : 1;
-    const bool rational = offset.op() == Op::constant;
-    const auto anchor = std::find(problem.constants.begin(), problem.constants.end(), offset);
-    placement.centre[which] = rational ? sign * offset.value() : sign;
-    placement.anchors[which] = rational ? 0 : static_cast<std::size_t>(anchor - problem.constants.begin()) + 1;
-    moved = true;
+// Nothing if a step cannot name one of the point's values.
+std::optional<Placement> placed_at(const Problem& problem, const TightPoint& point, Placement placement) {
+  for (std::size_t i = 0; i < problem.coordinates.size(); ++i) {
+    const Expr coordinate = problem.goal.coordinates()[problem.coordinates[i]];
+    const auto found = std::find(point.coordinates.begin(), point.coordinates.end(), coordinate);
+    if (found == point.coordinates.end()) return std::nullopt;
+    const Scaled value = split_factor(point.values[static_cast<std::size_t>(found - point.coordinates.begin())]);
+    placement.centre[i] = value.factor;
+    if (value.rest.is(1)) continue;
+    const auto anchor = std::find(problem.constants.begin(), problem.constants.end(), value.rest);
+    if (anchor == problem.constants.end()) return std::nullopt;
+    placement.anchors[i] = static_cast<std::size_t>(anchor - problem.constants.begin()) + 1;
   }
-  return moved;
+  return with_scales(problem, placement);
 }
 
 // Whether the centre may be a point of the region at which the slack is 0.
-bool may_be_tight(const SquaresProblem& problem, const Placement& placement) {
+bool may_be_tight(const Problem& problem, const Placement& placement) {
   const Frame frame = problem.frame(placement);
-  const auto value = [&](const Constraint& constraint) {
-    const Series<Interval> series = enclose_below(problem.summand(constraint), frame, 1);
-    return series.terms.empty() ? Interval() : series.terms.front().coefficient;
-  };
+  const auto value = [&](const Constraint& constraint) { return value_at_centre(problem.summand(constraint), frame); };
   return contains(value(problem.target), 0) &&
          std::none_of(problem.constraints.begin(), problem.constraints.end(),
                       [&](const Constraint& constraint) { return certainly_negative(value(constraint)); });
 }
 
+// For a claim about two points that is an equality wherever they coincide: each x that occurs as x - y follows y.
+std::optional<Placement> along_diagonal(const Problem& problem, Placement placement) {
+  const std::vector<Expr> coordinates = problem.frame(placement).coordinates;
+  const auto place_of = [&](Expr x) {
+    return static_cast<std::size_t>(std::find(coordinates.begin(), coordinates.end(), x) - coordinates.begin());
+  };
+  std::unordered_set<std::size_t> paired;
+  for (const Expr node : postorder(problem.goal.atoms()[problem.target.atoms.front()].term)) {
+    if (node.op() != Op::subtract) continue;
+    const std::size_t a = place_of(node.operand(0)), b = place_of(node.operand(1));
+    if (std::max(a, b) == coordinates.size() || paired.contains(a) || paired.contains(b)) continue;
+    placement.leaders[std::max(a, b)] = std::min(a, b);
+    placement.centre[std::max(a, b)] = placement.centre[std::min(a, b)];
+    paired.insert({a, b});
+  }
+  if (paired.empty()) return std::nullopt;
+  Placement elsewhere = placement;
+  for (std::size_t i = 0; i < coordinates.size(); ++i)
+    elsewhere.centre[i] += Rational(5, 17 + 6 * placement.leaders[i]);
+  if (!contains(value_at_centre(problem.summand(problem.target), problem.frame(elsewhere)), 0)) return std::nullopt;
+  return placement;
+}
+
 }  // namespace
 
-std::optional<SquaresProblem> SquaresProblem::of(const Goal& goal) {
+std::optional<Problem> Problem::of(const Goal& goal) {
   if (goal.atoms().empty() || goal.atoms().size() > max_atoms) return std::nullopt;
   if (!polynomial_degree(goal.atoms().back().term)) return std::nullopt;
   std::vector<PolynomialAtom> atoms = polynomial_atoms(goal);
@@ -178,12 +200,12 @@ std::optional<SquaresProblem> SquaresProblem::of(const Goal& goal) {
   for (std::size_t position = 0; position < goal.coordinates().size(); ++position) {
     if (used.contains(goal.coordinates()[position])) coordinates.push_back(position);
   }
-  return SquaresProblem{goal, std::move(coordinates), Constraint{{target.position}, 1, target.degree},
-                        constraints_of(atoms), irrational_constants(goal)};
+  return Problem{goal, std::move(coordinates), Constraint{{target.position}, 1, target.degree}, constraints_of(atoms),
+                 irrational_constants(goal)};
 }
 
-Frame SquaresProblem::frame(const Placement& placement) const {
-  Frame result{{}, {}, placement.scale};
+Frame Problem::frame(const Placement& placement) const {
+  Frame result{{}, {}, placement.scale, placement.leaders};
   result.scale.resize(coordinates.size(), 1);
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
     result.coordinates.push_back(goal.coordinates()[coordinates[i]]);
@@ -193,45 +215,44 @@ Frame SquaresProblem::frame(const Placement& placement) const {
   return result;
 }
 
-Summand SquaresProblem::summand(const Constraint& constraint) const {
+Summand Problem::summand(const Constraint& constraint) const {
   Summand result;
   result.multiplier.terms.front().coefficient = constraint.sign;
   for (const std::size_t atom : constraint.atoms) result.factors.push_back(goal.atoms()[atom].term);
   return result;
 }
 
-Series<double> SquaresProblem::expand(const Constraint& constraint, const Frame& frame) const {
-  Series<double> result;
-  for (const auto& term : enclose_below(summand(constraint), frame, Series<Interval>::complete).terms) {
-    if (!(term.coefficient.magnitude() < 1e150)) throw TooLarge("a coefficient is too large for a sum of squares");
-    if (certainly_positive(term.coefficient) || certainly_negative(term.coefficient)) {
-      result.terms.push_back({term.monomial, term.coefficient.midpoint()});
+Series<double> Problem::expand(const Constraint& constraint, const Frame& frame, Precision precision) const {
+  const Summand product = summand(constraint);
+  return with_arithmetic(precision, [&](auto arithmetic) {
+    Series<double> result;
+    for (const auto& term : enclose_sum(frame, {&product, 1}, arithmetic).terms) {
+      const Interval value = in_doubles(term.coefficient);
+      if (!(value.magnitude() < 1e150)) throw TooLarge("a coefficient is too large for a sum of squares");
+      if (certainly_positive(value) || certainly_negative(value))
+        result.terms.push_back({term.monomial, value.midpoint()});
     }
-  }
-  return result;
+    return result;
+  });
 }
 
-Placement SquaresProblem::first_placement() const {
+Placement Problem::middle_placement() const { return with_scales(*this, middle_of_region(*this)); }
+
+std::optional<Placement> Problem::tight_placement(std::span<const TightPoint> points) const {
   const Placement middle = middle_of_region(*this);
-  Placement named_by_target = middle, named_by_region = middle, origin = middle;
-  if (move_to_offsets(*this, goal.atoms()[target.atoms.front()].term, named_by_target) &&
-      may_be_tight(*this, named_by_target)) {
-    return with_scales(*this, named_by_target);
+  if (const std::optional<Placement> diagonal = along_diagonal(*this, middle)) return with_scales(*this, *diagonal);
+  // The scales grow with the distance from the middle.
+  const auto extent = [](const Placement& a) { return std::accumulate(a.scale.begin(), a.scale.end(), Rational()); };
+  std::optional<Placement> best;
+  for (const TightPoint& point : points) {
+    std::optional<Placement> placement = placed_at(*this, point, middle);
+    if (placement && (!best || extent(*placement) < extent(*best))) best = std::move(placement);
   }
-  for (const Constraint& constraint : constraints) {
-    if (constraint.atoms.size() == 1 && constraint.degree > 1) {
-      move_to_offsets(*this, goal.atoms()[constraint.atoms.front()].term, named_by_region);
-    }
-  }
-  origin.centre.assign(coordinates.size(), 0);
-  for (const Placement* candidate : {&named_by_region, &origin}) {
-    if (may_be_tight(*this, *candidate)) return with_scales(*this, *candidate);
-  }
-  return with_scales(*this, middle);
+  return best;
 }
 
-Placement SquaresProblem::placement_near(const Point& point, double tolerance) const {
-  Placement placement = with_scales(*this, middle_of_region(*this));
+Placement Problem::placement_near(const Point& point, double tolerance) const {
+  Placement placement = middle_placement();
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
     const auto found = point.find(goal.coordinates()[coordinates[i]]);
     if (found == point.end()) continue;
@@ -241,35 +262,22 @@ Placement SquaresProblem::placement_near(const Point& point, double tolerance) c
   return with_scales(*this, placement);
 }
 
-std::optional<Placement> SquaresProblem::tight_placement(const Point& point) const {
+std::optional<Placement> Problem::tight_placement_near(const Point& point) const {
   for (const double tolerance : {3e-2, 1e-3, 1e-4, 1e-6, 1e-9, 0.0}) {
     if (Placement placement = placement_near(point, tolerance); may_be_tight(*this, placement)) return placement;
   }
-  Placement placement = placement_near(point, 1e-6);
-  Evaluator<double> evaluate;
-  for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    const double wanted = placement.centre[i].to_double();
-    double closest = 1e-3 * placement.scale[i].to_double();
-    for (std::size_t anchor = 0; anchor < constants.size(); ++anchor) {
-      const double value = evaluate(constants[anchor]).front();
-      // Later constants are built from earlier ones, so they have to be much closer.
-      if (const double distance = std::abs(std::abs(value) - std::abs(wanted)); distance < closest) {
-        closest = distance / 100;
-        placement.centre[i] = value * wanted < 0 ? -1 : 1;
-        placement.anchors[i] = anchor + 1;
-      }
-    }
-  }
-  return may_be_tight(*this, placement) ? std::optional(placement) : std::nullopt;
+  return std::nullopt;
 }
 
-Point SquaresProblem::point_at(const Placement& placement, std::span<const double> u) const {
+Point Problem::point_at(const Placement& placement, std::span<const double> u) const {
   const Frame shifted = frame(placement);
   Point point;
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
-    point[shifted.coordinates[i]] = approximate(shifted.centre[i]) + shifted.scale[i] * Rational::from_double(u[i]);
+    const auto offset = [&](std::size_t j) { return shifted.scale[j] * Rational::from_double(u[j]); };
+    const std::size_t leader = shifted.leaders[i];
+    point[shifted.coordinates[i]] = approximate(shifted.centre[i]) + offset(i) + (leader == i ? 0 : offset(leader));
   }
   return point;
 }
 
-}  // namespace basin
+}  // namespace basin::squares

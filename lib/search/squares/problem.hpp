@@ -6,9 +6,10 @@
 #include <vector>
 
 #include "kernel/goal.hpp"
-#include "kernel/series.hpp"
+#include "kernel/rules/squares_series.hpp"
+#include "search/hunt.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 /// `sign` times a product of the goal's atoms. It is nonnegative at every solution.
 struct Constraint {
@@ -20,13 +21,13 @@ struct Constraint {
 /// A frame as a step gives it: each centre is a rational, times the irrational constant that its anchor names, if any.
 struct Placement {
   std::vector<Rational> centre;
-  std::vector<std::size_t> anchors;
+  std::vector<std::size_t> anchors, leaders;
   std::vector<Rational> scale;
 
   bool operator==(const Placement&) const = default;
 };
 
-struct SquaresProblem {
+struct Problem {
   Goal goal;
   std::vector<std::size_t> coordinates;  ///< positions in the goal's
   Constraint target;                     ///< the negated conclusion: the slack is its negative
@@ -34,21 +35,22 @@ struct SquaresProblem {
   std::vector<Expr> constants;           ///< what anchors name
 
   /// Nothing unless the conclusion is a polynomial inequality. Leaves out other atoms that are no polynomials.
-  [[nodiscard]] static std::optional<SquaresProblem> of(const Goal& goal);
+  [[nodiscard]] static std::optional<Problem> of(const Goal& goal);
 
   [[nodiscard]] Frame frame(const Placement& placement) const;
   [[nodiscard]] Summand summand(const Constraint& constraint) const;
   /// Leaves out the coefficients that rounding cannot tell from 0. Throws TooLarge if one overflows.
-  [[nodiscard]] Series<double> expand(const Constraint& constraint, const Frame& frame) const;
+  [[nodiscard]] Series<double> expand(const Constraint& constraint, const Frame& frame, Precision precision) const;
 
-  /// At a point of equality if the goal names one, as z - c does. Otherwise in the middle of the region.
-  [[nodiscard]] Placement first_placement() const;
+  [[nodiscard]] Placement middle_placement() const;
+  /// Along z = w if the claim is an equality there; otherwise at the one of these points that is nearest the middle.
+  [[nodiscard]] std::optional<Placement> tight_placement(std::span<const TightPoint> points) const;
   /// At a simple point of equality close to `point`, if there is one.
-  [[nodiscard]] std::optional<Placement> tight_placement(const Point& point) const;
+  [[nodiscard]] std::optional<Placement> tight_placement_near(const Point& point) const;
   /// At a simple point within `tolerance` times the region's size of `point`.
   [[nodiscard]] Placement placement_near(const Point& point, double tolerance) const;
   /// The point, roughly, that `u` stands for.
   [[nodiscard]] Point point_at(const Placement& placement, std::span<const double> u) const;
 };
 
-}  // namespace basin
+}  // namespace basin::squares

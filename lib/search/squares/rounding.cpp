@@ -6,7 +6,7 @@
 #include "kernel/rules/squares.hpp"
 #include "linalg/exact.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 namespace {
 
@@ -44,7 +44,7 @@ RoundedBlock round_block(const Constraint& constraint, const GramBlock& block, c
 
 // No margin covers the linear terms at a point of equality, so this rescales the multipliers of the constraints that
 // are active there until those terms cancel exactly. It changes nothing if a slope is irrational.
-void cancel_slopes(const SquaresProblem& problem, const Frame& frame, std::vector<RoundedBlock>& blocks) {
+void cancel_slopes(const Problem& problem, const Frame& frame, std::vector<RoundedBlock>& blocks) {
   std::vector<RoundedBlock*> active;
   for (RoundedBlock& block : blocks) {
     if (!block.constant_term().is_zero()) active.push_back(&block);
@@ -106,9 +106,10 @@ void write_margin(const GramProgram& program, double margin, Step& step) {
   step.set("margin", std::move(basis)).set("weights", std::move(weights));
 }
 
-void write_placement(const SquaresProblem& problem, const Placement& placement, Step& step) {
+void write_placement(const Problem& problem, const Placement& placement, Step& step) {
   step.set("coordinates", std::vector<Rational>(problem.coordinates.begin(), problem.coordinates.end()));
   step.set("centre", placement.centre).set("scale", placement.scale);
+  step.set("leaders", std::vector<Rational>(placement.leaders.begin(), placement.leaders.end()));
   if (std::any_of(placement.anchors.begin(), placement.anchors.end(), [](std::size_t anchor) { return anchor != 0; })) {
     step.set("anchors", std::vector<Rational>(placement.anchors.begin(), placement.anchors.end()));
   }
@@ -121,7 +122,7 @@ bool has_active_constraint(const GramProgram& program) {
   return !has_one(program.blocks.front()) && std::any_of(program.blocks.begin(), program.blocks.end(), has_one);
 }
 
-Step round_to_step(const SquaresProblem& problem, const Placement& placement, const GramProgram& program,
+Step round_to_step(const Problem& problem, const Placement& placement, const GramProgram& program,
                    const GramSolution& solution) {
   std::vector<RoundedBlock> blocks;
   blocks.push_back(
@@ -141,4 +142,4 @@ Step round_to_step(const SquaresProblem& problem, const Placement& placement, co
   return step;
 }
 
-}  // namespace basin
+}  // namespace basin::squares

@@ -7,7 +7,7 @@
 #include "search/squares/rounding.hpp"
 #include "search/tactic.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 namespace {
 
@@ -16,17 +16,19 @@ constexpr double max_basis = 3000;
 constexpr std::size_t max_interior_point_rows = 3200;
 
 constexpr std::size_t max_placements = 4;
+constexpr int high_precision = 256;
 // The first plan usually succeeds, and nothing else does in many variables, so its work counts for this much less.
 constexpr double first_plan_discount = 30;
 
 struct Plan {
   Placement placement;
   std::size_t half_degree = 0;
+  Precision precision;
 };
 
 // A slack that is positive at the centre by less than rounding can resolve, and has no slope, is treated as tight.
-Series<double> slack_of(const SquaresProblem& problem, const Frame& frame) {
-  Series<double> slack = problem.expand(problem.target, frame);
+Series<double> slack_of(const Problem& problem, const Frame& frame, Precision precision) {
+  Series<double> slack = problem.expand(problem.target, frame, precision);
   for (auto& term : slack.terms) term.coefficient = -term.coefficient;
   const auto& terms = slack.terms;
   if (terms.size() > 1 && terms[0].monomial.degree() == 0 && terms[0].coefficient > 0 &&
@@ -71,9 +73,9 @@ class Run {
   bool switched_ = false;
 };
 
-class SquaresSearch {
+class Search {
  public:
-  explicit SquaresSearch(const Goal& goal) : problem_(SquaresProblem::of(goal)) {
+  explicit Search(const Goal& goal) : problem_(Problem::of(goal)) {
     if (!problem_) return;
     least_half_degree_ = (problem_->target.degree + 1) / 2;
     greatest_half_degree_ = least_half_degree_;
@@ -82,19 +84,26 @@ class SquaresSearch {
     }
     // Without constraints, a higher degree adds nothing.
     if (problem_->constraints.size() > 1) greatest_half_degree_ += 2;
-    if (fits(least_half_degree_)) add_placement(problem_->first_placement());
+    if (!fits(least_half_degree_)) problem_.reset();
   }
 
   Outcome attempt(Solver& solver, Effort effort) {
+    if (!problem_) return Outcome::exhausted();
     credit_ += effort.operations();
+    choose_placement(solver);
     while (proposal_ || !plans_.empty()) {
       if (proposal_) {
         Outcome outcome = solver.apply(problem_->goal, *proposal_, effort);
         if (outcome.decided() || outcome.unfinished) return outcome;
         proposal_.reset();
+        // The kernel saw what doubles could not: a coefficient that is tiny but not 0, or a wide enclosure.
+        if (proposed_.precision.bits == 0)
+          plans_.push_front({proposed_.placement, proposed_.half_degree, {high_precision}});
       } else if (!pay(run_ ? run_->solver().cost() : cost_of_starting(plans_.front()))) {
         return Outcome::needs_effort();
-      } else if (const std::optional<Point> suspect = run_ ? advance() : start()) {
+      } else if (!run_) {
+        start();
+      } else if (const std::optional<Point> suspect = advance()) {
         if (Outcome outcome = solver.confirm_near(problem_->goal, *suspect, Effort{}); outcome.decided())
           return outcome;
       }
@@ -127,29 +136,40 @@ class SquaresSearch {
     if (placements_.size() == max_placements || std::count(placements_.begin(), placements_.end(), placement) > 0)
       return;
     placements_.push_back(placement);
-    plans_.push_front({placement, least_half_degree_});
+    plans_.push_front({placement, least_half_degree_, {}});
   }
 
-  // This and `advance` may return a point at which the claim seems to fail.
-  std::optional<Point> start() {
+  // No program about another centre can succeed once a point of equality is known.
+  void choose_placement(Solver& solver) {
+    if (is_tight_) return;
+    const std::optional<Placement> tight = problem_->tight_placement(tight_points(solver, problem_->goal));
+    is_tight_ = tight.has_value();
+    if (tight && std::count(placements_.begin(), placements_.end(), *tight) == 0) {
+      plans_.clear();
+      run_.reset();
+    }
+    if (tight || placements_.empty()) add_placement(tight ? *tight : problem_->middle_placement());
+  }
+
+  void start() {
     const Plan& plan = plans_.front();
     const Deadline& deadline = problem_->goal.graph().deadline;
     const Frame frame = problem_->frame(plan.placement);
     std::vector<Series<double>> constraints;
     for (const Constraint& constraint : problem_->constraints) {
       const bool usable = constraint.degree <= 2 * plan.half_degree;
-      constraints.push_back(usable ? problem_->expand(constraint, frame) : Series<double>{});
+      constraints.push_back(usable ? problem_->expand(constraint, frame, plan.precision) : Series<double>{});
     }
-    std::optional<GramProgram> program =
-        make_gram_program(slack_of(*problem_, frame), constraints, frame.scale.size(), plan.half_degree, deadline);
+    std::optional<GramProgram> program = make_gram_program(slack_of(*problem_, frame, plan.precision), constraints,
+                                                           frame.scale.size(), plan.half_degree, deadline);
     if (program) {
       run_ = std::make_unique<Run>(std::move(*program), deadline);
     } else {
       finish_plan();
     }
-    return std::nullopt;
   }
 
+  // May return a point at which the claim seems to fail.
   std::optional<Point> advance() {
     const GramSolver::Status status = run_->iterate();
     if (status == GramSolver::Status::running) return std::nullopt;
@@ -157,13 +177,15 @@ class SquaresSearch {
     std::optional<Point> lowest;
     if (status == GramSolver::Status::solved) {
       proposal_ = round_to_step(*problem_, placement, run_->program(), run_->solver().solution());
+      proposed_ = plans_.front();
+      if (proposed_.precision.bits != 0) proposal_->set("bits", proposed_.precision.bits);
     } else if (const std::optional<std::vector<double>> u = run_->program().point_of(run_->solver().dual())) {
       lowest = problem_->point_at(placement, *u);
     }
     finish_plan();
     if (!lowest) return std::nullopt;
     // A best margin of 0 means equality away from the centre, or else that the centre is a poor one.
-    if (const std::optional<Placement> tight = problem_->tight_placement(*lowest)) {
+    if (const std::optional<Placement> tight = problem_->tight_placement_near(*lowest)) {
       add_placement(*tight);
     } else if (status == GramSolver::Status::stalled) {
       add_placement(problem_->placement_near(*lowest, 1e-3));
@@ -176,7 +198,8 @@ class SquaresSearch {
     plans_.pop_front();
     run_.reset();
     ++finished_plans_;
-    if (fits(plan.half_degree + 1)) plans_.push_back({plan.placement, plan.half_degree + 1});
+    if (plan.precision.bits != 0) return;
+    if (fits(plan.half_degree + 1)) plans_.push_back({plan.placement, plan.half_degree + 1, {}});
     // Over a very wide region the low-order terms vanish beside the others, though they may be the ones that matter.
     const auto is_wide = [](const Rational& scale) { return scale > 16; };
     if (std::any_of(plan.placement.scale.begin(), plan.placement.scale.end(), is_wide)) {
@@ -185,21 +208,26 @@ class SquaresSearch {
     }
   }
 
-  std::optional<SquaresProblem> problem_;
+  std::optional<Problem> problem_;
   std::size_t least_half_degree_ = 0, greatest_half_degree_ = 0;
   std::vector<Placement> placements_;
   std::deque<Plan> plans_;
   std::unique_ptr<Run> run_;  // of the first plan
   std::optional<Step> proposal_;
+  Plan proposed_;
   double credit_ = 0;
   std::size_t finished_plans_ = 0;
+  bool is_tight_ = false;
 };
 
 }  // namespace
+}  // namespace basin::squares
+
+namespace basin {
 
 Outcome squares_tactic(Solver& solver, const Goal& goal, Effort effort) {
   if (goal.scalar_cost() > max_scalar_cost) return Outcome::exhausted();
-  return solver.state<SquaresSearch>(goal).attempt(solver, effort);
+  return solver.state<squares::Search>(goal).attempt(solver, effort);
 }
 
 }  // namespace basin

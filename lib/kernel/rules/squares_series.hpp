@@ -10,12 +10,14 @@
 #include "expr/expr.hpp"
 #include "kernel/packed_monomial.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 /// The change of variables coordinates[i] = centre[i] + scale[i] * u[i]. Each centre is a constant term.
 struct Frame {
   std::vector<Expr> coordinates, centre;
   std::vector<Rational> scale;
+  /// Where j = leaders[i] is not i, coordinate i moves by scale[j] * u[j] as well. So u[i] measures their difference.
+  std::vector<std::size_t> leaders;
 };
 
 /// A polynomial in u.
@@ -59,4 +61,4 @@ template <class T>
 [[nodiscard]] Series<Expr> exact_sum(Graph& graph, const Frame& frame, std::span<const Summand> summands,
                                      std::size_t order);
 
-}  // namespace basin
+}  // namespace basin::squares

@@ -1,4 +1,4 @@
-#include "kernel/series.hpp"
+#include "kernel/rules/squares_series.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "expr/transform.hpp"
 #include "kernel/step.hpp"
 
-namespace basin {
+namespace basin::squares {
 
 template <class T>
 void sort_terms(Series<T>& series) {
@@ -143,7 +143,10 @@ class Expander {
     const auto which = static_cast<std::size_t>(found - frame_.coordinates.begin());
     Series<T> result{{}, input_order_};
     if (!frame_.centre[which].is(0)) result.terms.push_back({{}, coefficients_.from(frame_.centre[which])});
-    if (input_order_ > 1) result.terms.push_back({PackedMonomial::of(which), coefficients_.from(frame_.scale[which])});
+    for (std::size_t i = 0; input_order_ > 1 && i < frame_.scale.size(); ++i) {
+      if (i != which && i != frame_.leaders[which]) continue;
+      result.terms.push_back({PackedMonomial::of(i), coefficients_.from(frame_.scale[i])});
+    }
     return result;
   }
 
@@ -297,4 +300,4 @@ template void sort_terms(Series<Rational>&);
 template Series<Interval> enclose_sum(const Frame&, std::span<const Summand>, Arithmetic<Interval>, std::size_t);
 template Series<BigInterval> enclose_sum(const Frame&, std::span<const Summand>, Arithmetic<BigInterval>, std::size_t);
 
-}  // namespace basin
+}  // namespace basin::squares
