@@ -11,6 +11,8 @@
 #include "kernel/rules/radial.hpp"
 #include "kernel/rules/semidefinite.hpp"
 #include "kernel/rules/separable.hpp"
+#include "kernel/rules/sharpness.hpp"
+#include "kernel/rules/spectral.hpp"
 #include "kernel/rules/squares.hpp"
 #include "kernel/rules/univariate.hpp"
 
@@ -36,7 +38,11 @@ Rule rule_named(std::string_view name) {
       {"psd_vector", psd_vector_rule},
       {"radial", radial_rule},
       {"separate", separation_rule},
+      {"sharp_ball", sharp_ball_rule},
+      {"sharp_cap", sharp_cap_rule},
+      {"sharp_cells", sharp_cells_rule},
       {"span", span_rule},
+      {"spectral", spectral_rule},
       {"squares", squares_rule},
       {"univariate", univariate_rule},
       {"convex_addends", function_rules::convex_addends},

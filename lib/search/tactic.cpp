@@ -8,6 +8,7 @@
 #include "search/tactics/functions/tactics.hpp"
 #include "search/tactics/logic.hpp"
 #include "search/tactics/radial.hpp"
+#include "search/tactics/spectral.hpp"
 #include "search/tactics/squares.hpp"
 #include "search/tactics/structure.hpp"
 
@@ -36,6 +37,9 @@ std::span<const Tactic> tactics() {
       {"early cover", early_cover_tactic},
 
       // Whole arrays.
+      {"spectral", spectral_tactic},
+      {"sharp sphere", sharp_sphere_tactic},
+      {"sharp ball", sharp_ball_tactic},
 
       // Algebra.
       {"linear", try_linear_combination},

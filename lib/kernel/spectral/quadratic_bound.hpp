@@ -1,0 +1,65 @@
+// Bounds fields and functions by quadratic forms in h = z - p, on the whole region of a frame.
+#pragma once
+
+#include <map>
+
+#include "kernel/spectral/growth.hpp"
+#include "kernel/spectral/secant.hpp"
+#include "kernel/spectral/slack.hpp"
+
+namespace basin::spectral {
+
+/// At each point, N(z) - N(p) = H h for some symmetric H between these two in the semidefinite order.
+template <class T>
+struct Secant {
+  Symmetric<T> lower, upper;
+};
+
+/// A family of lower bounds, one for each positive balance in Young's inequality.
+template <class T>
+struct LowerBounds {
+  Symmetric<T> base, coupling;
+  T spread{};
+
+  explicit LowerBounds(std::size_t size) : base(size), coupling(size) {}
+
+  /// base - coupling / balance - spread * balance.
+  [[nodiscard]] Symmetric<T> at(const T& balance, const T& inverse_balance) const {
+    Symmetric<T> form = base;
+    form.add(coupling, -inverse_balance);
+    form.add_identity(-spread * balance);
+    return form;
+  }
+};
+
+/// Everything throws Rejected if it finds no bound. The setting must outlive it.
+template <class T>
+class QuadraticBounds {
+ public:
+  QuadraticBounds(Setting<T>& setting, std::size_t cells) : setting_(&setting), cells_(cells) {}
+
+  [[nodiscard]] Secant<T> secant(const Combination& field);
+  [[nodiscard]] LowerBounds<T> below(const Curved& function);
+
+ private:
+  /// The ridge terms by matrix, and the other terms.
+  struct Sorted {
+    std::map<Expr, Profiles, StructuralOrder> ridges;
+    Combination field, values;
+  };
+
+  [[nodiscard]] Sorted sort(const Combination& field, const Combination& values) const;
+  const Rows<T>& rows_of(Expr matrix);
+  void add_expansion(const Combination& field, const Rational& linear, const Rational& squared, bool integrated,
+                     LowerBounds<T>& bounds);
+
+  Setting<T>* setting_;
+  std::size_t cells_;
+  ExprMap<Rows<T>> rows_;
+};
+
+/// Adds A' diag(lower ends of the ranges) A. Throws Rejected if one of those is infinite.
+template <class T>
+void add_lower_gram(const Rows<T>& rows, std::vector<T> ranges, Symmetric<T>& form);
+
+}  // namespace basin::spectral

@@ -1,0 +1,14 @@
+// Looks for a counterexample along the direction in which an inequality curves the wrong way.
+#pragma once
+
+#include <optional>
+
+#include "kernel/spectral/frame.hpp"
+
+namespace basin::spectral {
+
+/// A point of the frame's regions where floating point finds the scalar `slack` negative. The noise stays at its
+/// anchor. Evaluates the slack and its gradient about `steps` times.
+[[nodiscard]] std::optional<Point> hunt_along_eigenvector(Expr slack, const Frame& frame, std::size_t steps);
+
+}  // namespace basin::spectral

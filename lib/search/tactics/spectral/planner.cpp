@@ -1,0 +1,266 @@
+#include "search/tactics/spectral/planner.hpp"
+
+#include <cmath>
+
+#include "expr/build.hpp"
+#include "kernel/regions.hpp"
+#include "kernel/rules/spectral.hpp"
+#include "kernel/spectral/fourth_moment.hpp"
+#include "linalg/dense.hpp"
+
+namespace basin::spectral {
+namespace {
+
+constexpr double hopeless = -std::numeric_limits<double>::infinity();
+
+/// If the function is identity |h|^2 + c <g, h> + weight |g|^2 with a negative weight, that c.
+std::optional<Rational> sector_coefficient(const Curved& curved) {
+  if (!curved.values.empty() || curved.squares.size() != 1 || curved.squares[0].weight.sign() > 0) return std::nullopt;
+  const Combination& field = curved.squares[0].field;
+  Combination rest = curved.linear;
+  const Rational coefficient =
+      rest.contains(field.begin()->first) ? rest[field.begin()->first] / field.begin()->second : 0;
+  add_to(rest, field, -coefficient);
+  return rest.empty() ? std::optional(coefficient) : std::nullopt;
+}
+
+/// The widest sector on which that function is nonnegative: between the roots of identity + c x + weight x^2.
+std::optional<std::vector<Rational>> widest_sector(const Curved& curved, const Rational& coefficient) {
+  const Rational& weight = curved.squares[0].weight;
+  const Rational middle = -coefficient / (2 * weight), squared = square(middle) - curved.identity / weight;
+  if (squared.sign() < 0) return std::nullopt;
+  const Rational half_width = exact_root(squared, 2).value_or(*sqrt(BigInterval::enclosing(squared, 96)).exact_lower());
+  return std::vector{middle - half_width, middle + half_width};
+}
+
+bool has_ridge(const Combination& field, const Frame& frame) {
+  return std::any_of(field.begin(), field.end(),
+                     [&](const auto& term) { return !is_affine(term.first) && as_ridge_field(term.first, frame); });
+}
+
+bool is_all_ridges(const Curved& curved, const Frame& frame) {
+  return curved.squares.empty() &&
+         std::all_of(curved.linear.begin(), curved.linear.end(),
+                     [&](const auto& term) { return as_ridge_field(term.first, frame).has_value(); }) &&
+         std::all_of(curved.values.begin(), curved.values.end(),
+                     [&](const auto& term) { return as_ridge_value(term.first, frame).has_value(); });
+}
+
+void add_weight(Step& step, std::size_t literal, const Rational& weight) {
+  for (const auto& [field, value] : {std::pair("literals", Rational(literal)), std::pair("weights", weight)}) {
+    std::vector<Rational> values(step.numbers(field).begin(), step.numbers(field).end());
+    values.push_back(value);
+    step.set(field, std::move(values));
+  }
+}
+
+}  // namespace
+
+Rational short_rational(double x, Round direction) {
+  require(std::isfinite(x), "an estimate is not finite");
+  return round_to_bits(Rational::from_double(x), 40, direction);
+}
+
+Matrix<double> midpoints_of(const Symmetric<Interval>& form) {
+  const std::size_t size = form.diagonal.size();
+  Matrix<double> matrix(size, size);
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j < form.dense.cols(); ++j)
+      matrix(i, j) = (form.dense(i, j).midpoint() + form.dense(j, i).midpoint()) / 2;
+    matrix(i, i) += form.diagonal[i].midpoint();
+  }
+  return matrix;
+}
+
+double least_eigenvalue(const Symmetric<Interval>& form, bool is_stiff) {
+  double least = -hopeless;
+  for (const Interval& entry : form.diagonal) least = std::min(least, entry.lower());
+  if (form.dense.empty() || least == hopeless) return least;
+  Matrix<double> matrix = midpoints_of(form);
+  for (std::size_t i = 0; i < matrix.rows(); ++i)
+    matrix(i, i) += form.diagonal[i].lower() - form.diagonal[i].midpoint();
+  return matrix.rows() <= 200 || is_stiff ? symmetric_eigenvalues(matrix).front()
+                                          : extreme_eigenpair(matrix, Extreme::least).value;
+}
+
+double greatest_moment(const Rows<Interval>& rows, const std::vector<Interval>& fourth_powers,
+                       const std::vector<Interval>& axis) {
+  const auto midpoint = [](const Interval& entry) { return entry.midpoint(); };
+  return 1.0001 * extreme_eigenpair(map_entries(moment_matrix(rows, fourth_powers, axis, {}), midpoint),
+                                    Extreme::greatest, {300, 1e-6})
+                      .value;
+}
+
+double maximise_margin(const std::function<double(double)>& margin, int lowest, int highest) {
+  double best = hopeless, best_exponent = highest;
+  const auto improves = [&](double exponent) {
+    const double value = margin(std::exp2(exponent));
+    if (value > best) std::tie(best, best_exponent) = std::pair(value, exponent);
+    return value > 0;
+  };
+  for (int exponent = highest; exponent >= lowest; exponent -= 2) {
+    if (improves(exponent)) return best;
+  }
+  for (int halvings = 0; halvings < 5 && best > hopeless; ++halvings) {
+    const double middle = best_exponent, step = std::exp2(-halvings);
+    if (improves(middle - step) || (best_exponent == middle && improves(middle + step))) return best;
+  }
+  return best;
+}
+
+Planner::Planner(const Goal& goal, const Frame& frame, std::size_t frame_index, std::size_t cells)
+    : goal_(goal), frame_index_(frame_index), cells_(cells), setting_(frame, {}), bounds_(setting_, cells) {
+  const auto literals = goal.literals();
+  const std::vector<Expr> known = variables_of(literals.back().term());
+  const auto ball = find_ball(goal, frame.variable());
+  for (std::size_t which = 0; which + 1 < literals.size(); ++which) {
+    const Formula& literal = literals[which];
+    if (literal.kind() != Formula::Kind::every_entry || frame.parameter) continue;
+    const std::vector<Expr> own = literal.variables();
+    if (std::find_first_of(own.begin(), own.end(), known.begin(), known.end()) == own.end()) continue;
+    if (literal.relation() == Relation::zero && own == std::vector{frame.variable()} && is_affine(literal.term())) {
+      equations_.emplace_back(which);
+    } else if (is_scalar_inequality(literal) && own.size() > 1 && frame.has_noise(literal.term())) {
+      optional_literals_.push_back(which);
+    }
+  }
+  // With slack at the anchor, some of it can be spent on the ball.
+  if (ball && !frame.parameter && optional_literals_.empty() &&
+      certainly_negative(setting_.values(without_norms(literals.back().term())).front())) {
+    optional_literals_.push_back(ball->literal);
+  }
+}
+
+Step Planner::basic_step() const {
+  Step step("spectral");
+  step.set("frame", frame_index_).set("cells", cells_ - 1).set("balance", 1);
+  if (equations_.empty()) return step;
+  Rational scale;
+  for (const auto& [term, factor] : terms_of(goal_.literals().back().term())) scale = max(scale, abs(factor));
+  return step.set("equations", equations_).set("penalty", ldexp(round_to_bits(scale, 1), 20));
+}
+
+/// Sets the multipliers, which share the constant in proportion to the lengths of their vectors.
+std::optional<Curved> Planner::absorb(Step& step) {
+  const Frame& frame = setting_.frame;
+  if (frame.parameter) {
+    // On the sphere a constant is a multiple of |h|^2.
+    const Ball sphere = *find_ball(goal_, frame.variable());
+    const Expr constant = frame.at_anchor(lagrangian_of(goal_, step)),
+               offset = frame.at_anchor(goal_.literals()[sphere.literal].term());
+    const bool is_strict = goal_.literals().back().relation() == Relation::nonnegative;
+    if (!constant.is(0) || is_strict) {
+      const double left = setting_.values(constant).front().lower(), unit = setting_.values(offset).front().midpoint();
+      add_weight(step, sphere.literal, short_rational((left - std::max(std::abs(left) * 1e-9, 1e-30)) / unit));
+    }
+  }
+  const Slack slack(lagrangian_of(goal_, step), frame);
+  const Interval constant = setting_.values(slack.constant()).front();
+  if (certainly_negative(constant)) return std::nullopt;
+  std::vector<double> lengths;
+  double total_length = 0;
+  for (const Expr vector : slack.bounded()) {
+    lengths.push_back(constant.lower() > 0 ? std::max(bound_on(vector, setting_).upper(), 1e-100) : -hopeless);
+    if (std::isfinite(lengths.back())) total_length += lengths.back();
+  }
+  std::vector<Rational> multipliers;
+  for (const double length : lengths) {
+    multipliers.push_back(
+        std::isfinite(length) ? short_rational(constant.lower() * (1 - 1e-8) / (length * total_length)) : 0);
+  }
+  step.set("multipliers", multipliers);
+  try {
+    return slack.absorb(multipliers);
+  } catch (const Rejected&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<Step> Planner::forced_step() {
+  Step step = basic_step();
+  const std::optional<Curved> curved = absorb(step);
+  if (!curved) return std::nullopt;
+  if (is_all_ridges(*curved, setting_.frame)) return step;
+  const auto coefficient = sector_coefficient(*curved);
+  if (!coefficient || !has_ridge(curved->squares[0].field, setting_.frame)) return std::nullopt;
+  const auto sector = widest_sector(*curved, *coefficient);
+  return sector ? std::optional(step.set("sectors", *sector)) : std::nullopt;
+}
+
+std::optional<Step> Planner::search() {
+  Step step = basic_step();
+  if (complete(step) > 0) return step;
+  for (const std::size_t literal : optional_literals_) {
+    const auto margin = [&](double weight) {
+      step = basic_step();
+      add_weight(step, literal, short_rational(weight));
+      return complete(step);
+    };
+    if (maximise_margin(margin, -12, 14) > 0) return step;
+  }
+  return std::nullopt;
+}
+
+/// Fills in the rest of the step, and returns its margin.
+double Planner::complete(Step& step) {
+  const std::optional<Curved> curved = absorb(step);
+  if (!curved) return hopeless;
+  const auto& squares = curved->squares;
+  const bool expands = std::none_of(squares.begin(), squares.end(),
+                                    [&](const auto& square) { return has_ridge(square.field, setting_.frame); });
+  const double expanded = expands ? with_balance(*curved, step) : hopeless;
+  if (expanded > 0 || squares.empty()) return expanded;
+  const bool has_tangent =
+      std::any_of(squares.begin(), squares.end(), [](const auto& square) { return square.weight.sign() > 0; });
+  const auto margin = [&](double scale) { return with_sectors(*curved, step, scale); };
+  const double first = margin(1);
+  return std::max(expanded, first > 0 || !has_tangent ? first : maximise_margin(margin, -2, 4));
+}
+
+double Planner::with_sectors(Curved curved, Step& step, double tangent_scale) {
+  if (const auto coefficient = sector_coefficient(curved)) {
+    const auto sector = widest_sector(curved, *coefficient);
+    if (!sector) return hopeless;
+    step.set("sectors", *sector);
+    const Spectrum& spectrum = spectrum_of(curved.squares[0].field);
+    const auto value_at = [&](double x) {
+      return curved.identity.to_double() + x * (coefficient->to_double() + x * curved.squares[0].weight.to_double());
+    };
+    return std::min(value_at(spectrum.least), value_at(spectrum.greatest));
+  }
+  std::vector<Rational> sectors;
+  while (!curved.squares.empty()) {
+    const auto [least, greatest] = spectrum_of(curved.squares.back().field);
+    const double room = 1e-8 * (std::abs(least) + std::abs(greatest));
+    // The tangent touches at the eigenvalue nearest to 0, or a little way into the spectrum if that holds 0.
+    const double nearest = least > 0 ? least : greatest < 0 ? greatest : (least + greatest) / 16;
+    const bool is_tangent = curved.squares.back().weight.sign() > 0;
+    sectors.push_back(short_rational(is_tangent ? tangent_scale * nearest : least - room));
+    sectors.push_back(is_tangent ? sectors.back() : short_rational(greatest + room));
+    curved.replace_last_square(sectors[sectors.size() - 2], sectors.back());
+  }
+  step.set("sectors", sectors);
+  return with_balance(curved, step);
+}
+
+double Planner::with_balance(const Curved& curved, Step& step) {
+  const LowerBounds<Interval> bounds = bounds_.below(curved);
+  const auto margin = [&](double balance) {
+    const Rational exact = short_rational(balance);
+    step.set("balance", exact);
+    return least_eigenvalue(bounds.at(Interval::enclosing(exact), Interval::enclosing(1 / exact)), !equations_.empty());
+  };
+  return bounds.coupling.dense.empty() ? margin(1) : maximise_margin(margin, -6, 0);
+}
+
+const Planner::Spectrum& Planner::spectrum_of(const Combination& field) {
+  const Expr key = total(field, setting_.frame.variable());
+  if (!spectra_.contains(key)) {
+    Secant<Interval> secant = bounds_.secant(field);
+    secant.upper.negate();
+    spectra_.emplace(key, Spectrum{least_eigenvalue(secant.lower), -least_eigenvalue(secant.upper)});
+  }
+  return spectra_.at(key);
+}
+
+}  // namespace basin::spectral
