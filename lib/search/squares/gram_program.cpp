@@ -8,6 +8,8 @@ namespace basin::squares {
 
 namespace {
 
+constexpr std::size_t max_links = 20'000'000;
+
 std::vector<PackedMonomial> monomials_up_to(std::size_t variables, std::size_t degree) {
   std::vector<PackedMonomial> monomials(1);
   for (std::size_t variable = 0; variable < variables; ++variable) {
@@ -199,7 +201,12 @@ std::optional<GramProgram> make_gram_program(const Series<double>& slack, std::s
       program.rows.number_of(term.monomial);
       program.target.push_back(term.coefficient);
     }
-    for (GramBlock& block : program.blocks) link(block, constraints[block.constraint], program.rows, deadline);
+    std::size_t links = 0;
+    for (GramBlock& block : program.blocks) {
+      link(block, constraints[block.constraint], program.rows, deadline);
+      links += block.links.size();
+      if (links > max_links) throw TooLarge("the constraints have too many terms for a sum of squares");
+    }
     program.target.resize(program.rows.size());
     pruning = prune(program);
     if (pruning == Pruning::infeasible || program.blocks.front().basis.empty()) return std::nullopt;

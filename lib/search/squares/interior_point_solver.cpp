@@ -92,7 +92,7 @@ class InteriorPointSolver final : public GramSolver {
     add_multiple(dual, step.y, now_.y);
     infeasibility_ *= 1 - dual;
 
-    if (residual_length() <= share * now_.margin) return Status::solved;
+    if (residual_length() < share * now_.margin) return Status::solved;
     // Going on until the gap is small against the bound makes the dual's point accurate.
     const double bound = inner_product(program_.target, now_.y);
     if (bound < -1e-10 && std::max(gap, infeasibility_) < -0.01 * bound) return Status::infeasible;

@@ -60,7 +60,7 @@ class LowRankSolver final : public GramSolver {
     choose_direction();
     advance();
     lengths_.push_back(length());
-    if (length() <= share * margin_) return Status::solved;
+    if (length() < share * margin_) return Status::solved;
     if (!std::isfinite(length())) return Status::stalled;
     if (gained_less_than(0.15, 3 + iterations_ / 5) && length() < 4 * overshoot()) {
       add_multiple(-0.75 * margin_, program_.margin, residual_);

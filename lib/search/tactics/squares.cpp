@@ -39,38 +39,43 @@ Series<double> slack_of(const Problem& problem, const Frame& frame, Precision pr
   return slack;
 }
 
-// One plan's program, and its solvers in turn: the low-rank one, until the interior point method would have been
-// cheaper.
+// One plan's program, and its solvers in turn: the low-rank one, then the interior point method if the size allows.
 class Run {
  public:
-  Run(GramProgram program, const Deadline& deadline) : program_(std::move(program)) {
-    solver_ = make_low_rank_solver(program_);
+  Run(GramProgram program, const Deadline& deadline)
+      : program_(std::move(program)),
+        solver_(make_low_rank_solver(program_)),
+        // Matching a slope exactly moves the multipliers by some multiple of the residual.
+        share_(has_active_constraint(program_) ? 0.01 : 0.9) {
     if (program_.rows.size() <= max_interior_point_rows) fallback_ = make_interior_point_solver(program_, deadline);
-    share_ = has_active_constraint(program_) ? 0.01 : 0.9;
   }
 
   GramSolver::Status iterate() {
     const GramSolver::Status status = solver_->iterate(share_);
-    spent_ += solver_->cost();
     ++iterations_;
-    if (status == GramSolver::Status::solved || !fallback_) return status;
-    if (status != GramSolver::Status::running || spent_ > 10 * fallback_->cost()) {
-      solver_ = std::move(fallback_);
-      switched_ = true;
-    }
-    return GramSolver::Status::running;
+    const bool overdue = fallback_ && iterations_ * solver_->cost() > 10 * fallback_->cost();
+    return status == GramSolver::Status::running && overdue ? GramSolver::Status::stalled : status;
   }
 
-  [[nodiscard]] bool is_young() const { return iterations_ < 60 && !switched_; }
+  /// False if there is no other solver.
+  bool fall_back() {
+    if (!fallback_) return false;
+    solver_ = std::move(fallback_);
+    iterations_ = usual_iterations;
+    return true;
+  }
+
+  [[nodiscard]] bool is_promising() const { return iterations_ < usual_iterations; }
   [[nodiscard]] const GramProgram& program() const { return program_; }
   [[nodiscard]] const GramSolver& solver() const { return *solver_; }
 
  private:
+  static constexpr int usual_iterations = 60;
+
   GramProgram program_;
   std::unique_ptr<GramSolver> solver_, fallback_;
-  double share_ = 0, spent_ = 0;
+  double share_;
   int iterations_ = 0;
-  bool switched_ = false;
 };
 
 class Search {
@@ -126,7 +131,7 @@ class Search {
 
   bool pay(double cost) {
     problem_->goal.graph().deadline.check();
-    if (finished_plans_ == 0 && (!run_ || run_->is_young())) cost /= first_plan_discount;
+    if (finished_plans_ == 0 && (!run_ || run_->is_promising())) cost /= first_plan_discount;
     if (cost > credit_) return false;
     credit_ -= cost;
     return true;
@@ -145,6 +150,7 @@ class Search {
     const std::optional<Placement> tight = problem_->tight_placement(tight_points(solver, problem_->goal));
     is_tight_ = tight.has_value();
     if (tight && std::count(placements_.begin(), placements_.end(), *tight) == 0) {
+      placements_.clear();
       plans_.clear();
       run_.reset();
     }
@@ -182,6 +188,7 @@ class Search {
     } else if (const std::optional<std::vector<double>> u = run_->program().point_of(run_->solver().dual())) {
       lowest = problem_->point_at(placement, *u);
     }
+    if (!proposal_ && run_->fall_back()) return status == GramSolver::Status::infeasible ? lowest : std::nullopt;
     finish_plan();
     if (!lowest) return std::nullopt;
     // A best margin of 0 means equality away from the centre, or else that the centre is a poor one.
