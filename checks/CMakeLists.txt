@@ -11,6 +11,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^(common|verify|cli|report|python)/")
 basin_library(checks "${sources}" PUBLIC basin_verify basin_search PRIVATE TBB::tbb)
 
+add_library(basin::basin ALIAS basin_checks)
+
 # Objects, not an archive: nothing refers to the file of a command.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp)
 set(program_sources cli/main.cpp cli/parse.cpp cli/process.cpp)

@@ -35,3 +35,26 @@ basin_tests(clarke basin_clarke)
 basin_tests(language basin_language)
 basin_tests(kernel basin_kernel basin_language)
 basin_tests(search basin_search basin_language)
+basin_tests(checks basin_checks)
+basin_tests(verify basin_verify)
+add_test(NAME verify_has_no_search
+         COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DPROGRAM=$<TARGET_FILE:test_verify>
+                 -DSEARCH=$<TARGET_FILE:basin_search> -P ${CMAKE_CURRENT_SOURCE_DIR}/verify/no_search.cmake)
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/cpp example)
+add_test(NAME example COMMAND step_sizes)
+set_tests_properties(example PROPERTIES PASS_REGULAR_EXPRESSION "1/4: proved.*1/2: proved.*0.51: refuted")
+
+# Each cli/test_NAME.py runs the program from outside. Without Python they are listed as not run.
+find_package(Python3 3.11 COMPONENTS Interpreter)
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM module)
+  string(REPLACE test_ cli_ name ${module})
+  add_test(NAME ${name} COMMAND "${Python3_EXECUTABLE}" -B -m unittest ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT BASIN_PROGRAM=$<TARGET_FILE:basin>)
+  if(NOT Python3_FOUND)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
+endforeach()

@@ -58,7 +58,8 @@ Call call_of(const Command& command, const CLI::App& app) {
   Call::Words words;
   for (const Parameter& parameter : parameters_of(command)) {
     for (const std::string& word : app.get_option(parameter.name)->results()) {
-      if (word.starts_with("--")) throw UsageError(parameter.name + " needs " + parameter.values + " before " + word);
+      if (word.starts_with("--") || word == std::string(1, value_mark))
+        throw UsageError(parameter.name + " needs " + (parameter.values.empty() ? "a value" : parameter.values));
       words[parameter.name].push_back(word.starts_with(value_mark) ? word.substr(1) : word);
     }
   }
