@@ -17,7 +17,6 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"cases", ""},
       {"clear_denominator", ""},
       {"combination", "an exact combination of the conditions"},
-      {"combine", "combining the conditions"},
       {"cover", "splitting the region"},
       {"eliminate", ""},
       {"evaluate", ""},

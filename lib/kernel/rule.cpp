@@ -24,7 +24,6 @@ Rule rule_named(std::string_view name) {
       {"cases", cases_rule},
       {"clear_denominator", clear_denominator_rule},
       {"combination", combination_rule},
-      {"combine", combine_rule},
       {"eliminate", elimination_rule},
       {"evaluate", evaluate_rule},
       {"gram", gram_rule},

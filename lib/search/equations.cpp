@@ -5,22 +5,13 @@
 
 #include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
-#include "expr/tape.hpp"
 #include "kernel/exhibit.hpp"
 #include "linalg/dense.hpp"
 #include "linalg/exact.hpp"
+#include "search/float_function.hpp"
 
 namespace basin {
 namespace {
-
-std::vector<double> values_at(std::span<const Expr> terms, const Domain& domain, const std::vector<double>& point) {
-  const Tape tape(domain.coordinates(), terms);
-  TapeRunner<double> runner(tape);
-  runner.run(point);
-  std::vector<double> values;
-  for (std::size_t i = 0; i < terms.size(); ++i) values.push_back(runner.output(i));
-  return values;
-}
 
 double largest(const std::vector<double>& values) {
   double result = 0;
@@ -34,11 +25,11 @@ ActiveEquations::ActiveEquations(const Goal& goal, const Domain& domain, const s
     : domain_(&domain), variables_(goal.variables().begin(), goal.variables().end()) {
   if (domain.size() > 200 || scalar_cost(goal.formula().expressions()) > 50'000) return;
   const std::vector<Expr> candidates = equations_of(goal);
-  const std::vector<double> values = values_at(candidates, domain, point);
+  const std::vector<double> values = values_at(candidates, domain.coordinates(), point);
   std::vector<std::vector<double>> rows;  // eliminated in turn, to pick independent equations and coordinates
   for (std::size_t which = 0; which < candidates.size(); ++which) {
     const std::vector<Expr> slopes = gradient(candidates[which], domain.coordinates());
-    std::vector<double> row = values_at(slopes, domain, point);
+    std::vector<double> row = values_at(slopes, domain.coordinates(), point);
     const double steepness = largest(row);
     if (!(std::abs(values[which]) <= 1e-9 * steepness * (1 + largest(point)))) continue;
     for (std::size_t k = 0; k < rows.size(); ++k) {
@@ -89,9 +80,9 @@ std::optional<Step> ActiveEquations::crossing(const Point& rounded) const {
   std::vector<double> point = domain_->approximate(rounded);
   std::optional<Matrix<double>> inverted;
   for (int step = 0; step < 8; ++step) {
-    inverted = inverse(Matrix<double>(size, size, values_at(jacobian_, *domain_, point)));
+    inverted = inverse(Matrix<double>(size, size, values_at(jacobian_, domain_->coordinates(), point)));
     if (!inverted) return std::nullopt;
-    const std::vector<double> move = multiply(*inverted, values_at(equations_, *domain_, point));
+    const std::vector<double> move = multiply(*inverted, values_at(equations_, domain_->coordinates(), point));
     for (std::size_t i = 0; i < size; ++i) point[domain_->place_of(pivots_[i])] -= move[i];
   }
   if (!std::isfinite(largest(point))) return std::nullopt;

@@ -46,4 +46,14 @@ std::span<const double> FloatFunction::operator()(std::span<const double> point)
   return results_;
 }
 
+std::vector<double> values_at(std::span<const Expr> terms, std::span<const Expr> coordinates,
+                              std::span<const double> point) {
+  const Tape tape(coordinates, terms);
+  TapeRunner<double> runner(tape);
+  runner.run(point);
+  std::vector<double> values;
+  for (std::size_t i = 0; i < terms.size(); ++i) values.push_back(runner.output(i));
+  return values;
+}
+
 }  // namespace basin

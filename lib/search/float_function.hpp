@@ -29,4 +29,8 @@ class FloatFunction {
   double operations_ = 0;
 };
 
+/// The values of terms at one point.
+[[nodiscard]] std::vector<double> values_at(std::span<const Expr> terms, std::span<const Expr> coordinates,
+                                            std::span<const double> point);
+
 }  // namespace basin

@@ -18,6 +18,18 @@ double in_double(Expr constant) {
   return constant.op() == Op::constant ? constant.value().to_double() : Evaluator<double>()(constant).front();
 }
 
+enum class Form { fraction, decimal, root, angle };
+
+/// The square root of a simple fraction, or a simple multiple of pi. Null if there is none of that form.
+Expr irrational_near(Graph& graph, double value, double tolerance, Form form) {
+  if ((form != Form::root && form != Form::angle) || !(std::abs(value) < 1e6)) return {};
+  const Rational middle = Rational::from_double(form == Form::root ? value * value : value / std::numbers::pi);
+  const Rational reach = Rational::from_double(tolerance * (form == Form::root ? std::abs(value) : 1));
+  const Rational simple = simplest_between(middle - reach, middle + reach);
+  if (simple.denominator() > (form == Form::root ? 50 : 6) || (form == Form::root && simple.sign() <= 0)) return {};
+  return form == Form::angle ? simple * graph.pi() : Rational(value < 0 ? -1 : 1) * sqrt(graph.constant(simple));
+}
+
 }  // namespace
 
 TightPointFinder::TightPointFinder(const Goal& goal, Climber& climber)
@@ -62,21 +74,17 @@ std::vector<TightPoint> TightPointFinder::near(const std::vector<double>& point,
   Graph& graph = goal_.graph();
   std::vector<TightPoint> points;
   for (const double tolerance : {3e-2, 3e-3, 1e-4, 1e-6, 1e-8}) {
-    for (int variant = 0; variant < (has_angles_ ? 3 : 2); ++variant) {
+    for (const Form form : {Form::fraction, Form::decimal, Form::root, Form::angle}) {
+      if (form == Form::angle && !has_angles_) continue;
       const Point rounded =
-          domain.round(point, tolerance, variant == 1 ? Domain::Style::decimal : Domain::Style::fraction);
+          domain.round(point, tolerance, form == Form::decimal ? Domain::Style::decimal : Domain::Style::fraction);
       TightPoint simple{{domain.coordinates().begin(), domain.coordinates().end()}, {}};
       for (std::size_t i = 0; i < domain.size(); ++i) {
-        Expr value = graph.constant(rounded.at(simple.coordinates[i]));
-        if (variant == 2) {
-          const Rational turns = Rational::from_double(point[i] / std::numbers::pi),
-                         reach = Rational::from_double(tolerance);
-          if (const Rational multiple = simplest_between(turns - reach, turns + reach); multiple.denominator() <= 6) {
-            value = multiple * graph.pi();
-          }
-        }
+        Expr value = irrational_near(graph, point[i], tolerance, form);
+        if (!value) value = graph.constant(rounded.at(simple.coordinates[i]));
         for (const Expr name : names_[i]) {
-          if (variant != 1 && std::abs(in_double(name) - point[i]) <= tolerance * domain.extent(i)) value = name;
+          if (form != Form::decimal && std::abs(in_double(name) - point[i]) <= tolerance * domain.extent(i))
+            value = name;
         }
         simple.values.push_back(value);
       }

@@ -67,20 +67,4 @@ std::vector<Goal> cases_rule(const Goal& goal, const Step& step, Precision /*pre
   return subgoals;
 }
 
-// At a solution each weighted atom is nonnegative, or zero for an equation; one that is strict makes the sum positive.
-std::vector<Goal> combine_rule(const Goal& goal, const Step& step, Precision /*precision*/) {
-  const auto weights = step.numbers("weights", goal.atoms().size());
-  std::vector<Expr> addends;
-  Relation relation = Relation::nonnegative;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    const Atom& atom = goal.atoms()[i];
-    if (weights[i].is_zero()) continue;
-    require(atom.relation == Relation::zero || (atom.relation != Relation::nonzero && weights[i].sign() > 0),
-            "a weight has the wrong sign");
-    if (atom.relation == Relation::positive) relation = Relation::positive;
-    addends.push_back(weights[i] * atom.term);
-  }
-  return {Goal(goal.graph(), goal.formula() && Formula::every_entry(sum(goal.graph(), addends), relation))};
-}
-
 }  // namespace basin

@@ -5,19 +5,18 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
-#include "expr/evaluate.hpp"
-#include "expr/identity.hpp"
 #include "expr/tape.hpp"
-#include "kernel/ranges.hpp"
 #include "kernel/rules/radial.hpp"
-#include "linalg/dense.hpp"
+#include "search/float_function.hpp"
 #include "search/tactic.hpp"
 #include "search/tight_point.hpp"
+#include "search/tight_set.hpp"
 
 namespace basin {
 namespace {
 
-constexpr std::size_t max_moving = 8, max_nesting = 3;
+constexpr std::size_t max_moving = 8;
+constexpr std::ptrdiff_t max_nesting = 3;
 
 struct Plan {
   explicit Plan(const Goal& /*goal*/) {}
@@ -28,101 +27,87 @@ struct Plan {
   int shrinkings = 0;
 };
 
-/// The places in goal.coordinates() of those that the last atom's value depends on, and their values at the point.
-/// A sign's value at its kink is not among them: it stays a parameter.
-std::vector<std::pair<std::size_t, Expr>> moving_coordinates(const Goal& goal, const TightPoint& point) {
-  const Expr target = goal.atoms().back().term;
-  const Expr plain = rewrite({&target, 1}, [](Expr, Expr node) {
-                       return node.op() == Op::sign ? sign(node.operand(0), node.graph().constant(0)) : node;
-                     }).front();
-  std::vector<std::pair<std::size_t, Expr>> moving;
-  for (const Expr coordinate : coordinates_of(plain)) {
-    if (is_radial_unknown(coordinate)) continue;
-    const auto place = std::find(goal.coordinates().begin(), goal.coordinates().end(), coordinate);
-    const auto value = std::find(point.coordinates.begin(), point.coordinates.end(), coordinate);
-    moving.emplace_back(place - goal.coordinates().begin(), point.values[value - point.coordinates.begin()]);
-  }
-  return moving;
+std::size_t place_in(std::span<const Expr> list, Expr item) {
+  return std::find(list.begin(), list.end(), item) - list.begin();
 }
 
-/// Leaves out each coordinate along which the claim stays tight, such as a parameter: the zero is in the others.
-void drop_free_coordinates(const Goal& goal, std::vector<std::pair<std::size_t, Expr>>& moving) {
-  for (std::size_t i = moving.size(); i-- > 0 && moving.size() > 1;) {
-    Substitution others;
-    for (std::size_t j = 0; j < moving.size(); ++j) {
-      if (j != i) others[goal.coordinates()[moving[j].first]] = moving[j].second;
-    }
-    if (is_identically_zero(substitute(goal.atoms().back().term, others), 20'000))
-      moving.erase(moving.begin() + static_cast<std::ptrdiff_t>(i));
-  }
+std::vector<double> values_at(std::span<const Expr> terms, const TightPoint& point) {
+  return basin::values_at(terms, point.coordinates, TightPointFinder::in_doubles(point));
 }
 
-Step step_about(const Goal& goal, const std::vector<std::pair<std::size_t, Expr>>& moving) {
-  const std::vector<Expr> constants = anchors_of(goal);
-  std::vector<Rational> places, offsets, factors, anchors;
-  for (const auto& [place, value] : moving) {
-    places.emplace_back(place);
-    const bool is_rational = value.op() == Op::constant,
-               is_listed = std::count(constants.begin(), constants.end(), value) != 0;
-    const auto [factor, rest] = is_rational ? Scaled{0, constants.front()}
-                                : is_listed ? Scaled{1, value}
-                                            : split_factor(value);
-    offsets.push_back(is_rational ? value.value() : 0);
-    factors.push_back(factor);
-    anchors.emplace_back(std::find(constants.begin(), constants.end(), rest) - constants.begin());
+Step step_about(const Goal& goal, const TightSet& set) {
+  std::vector<Rational> moving, radicands, rows, factors, anchors;
+  for (const Expr node : postorder(set.centre)) {
+    if (node.op() == Op::sqrt && node.operand().op() == Op::constant) radicands.push_back(node.operand().value());
   }
   Step step("radial");
-  return step.set("moving", places).set("offsets", offsets).set("factors", factors).set("anchors", anchors);
-}
-
-/// Where the claim's slope is balanced by active conditions, the exact multipliers that cancel it. Empty otherwise.
-std::vector<Rational> multipliers(const Goal& goal, const RadialForm& form) {
-  const std::size_t n = form.moving.size(), last = form.atoms.size() - 1;
-  Substitution at_centre;
-  for (std::size_t i = 0; i < n; ++i) at_centre[form.moving[i]] = form.centre[i];
-  std::vector<std::size_t> active;
-  std::vector<double> normals;
-  Evaluator<double> evaluate;
-  for (std::size_t atom = 0; atom <= last; ++atom) {
-    if (form.orders[atom] != 1 || form.atoms[atom].relation == Relation::nonzero) continue;
-    active.push_back(atom);
-    for (const Expr slope : substitute(gradient(goal.atoms()[atom].term, form.moving), at_centre)) {
-      if (!slope.is_constant()) return {};
-      normals.push_back(evaluate(slope).front());
+  const std::vector<Expr> known = anchors_of(goal, step.set("radicands", radicands));
+  for (std::size_t row = 0; row < set.moving.size(); ++row) {
+    moving.emplace_back(place_in(goal.coordinates(), set.moving[row]));
+    for (const auto& [factor, rest] : addends_of(set.centre[row])) {
+      rows.emplace_back(row);
+      factors.push_back(factor);
+      anchors.emplace_back(place_in(known, rest));
     }
   }
-  if (active.size() < 2 || active.back() != last || n == 1) return {};
-  const std::span<const double> slope = std::span(normals).last(n);
-  const MatrixView<double> matrix = MatrixView<double>(normals.data(), active.size() - 1, n).transposed();
-  const std::vector<double> solution = least_squares(matrix, slope), fitted = multiply(matrix, solution);
-  std::vector<Rational> weights(last + 1);
-  weights.back() = 1;
-  for (std::size_t i = 0; i < n; ++i) {
-    if (!(std::abs(fitted[i] - slope[i]) <= 1e-9 * (1 + std::abs(slope[i])))) return {};
+  return step.set("moving", moving).set("rows", rows).set("factors", factors).set("anchors", anchors);
+}
+
+/// If the claim's slope at the point is a combination of active conditions, names those and a pivot for each.
+bool add_multipliers(const Goal& goal, const RadialForm& form, const TightPoint& point, Step& step) {
+  const std::size_t last = form.atoms.size() - 1;
+  if (form.orders.back() != 1 || form.moving.size() < 2) return false;
+  const auto largest = [](const std::vector<double>& row) {
+    return std::max_element(row.begin(), row.end(), [](double a, double b) { return std::abs(a) < std::abs(b); });
+  };
+  std::vector<std::pair<std::size_t, std::vector<double>>> basis;  // a pivot and its row
+  std::vector<Rational> active, pivots;
+  for (std::size_t atom = 0; atom <= last; ++atom) {
+    if (form.orders[atom] != 1 || form.atoms[atom].relation == Relation::nonzero) continue;
+    std::vector<double> row = values_at(gradient(goal.atoms()[atom].term, form.moving), point);
+    const double scale = std::abs(*largest(row));
+    for (const auto& [pivot, earlier] : basis) {
+      const double ratio = row[pivot] / earlier[pivot];
+      for (std::size_t j = 0; j < row.size(); ++j) row[j] -= ratio * earlier[j];
+    }
+    const bool is_dependent = std::abs(*largest(row)) < 1e-9 * scale;
+    if (atom == last && !is_dependent) return false;
+    if (is_dependent) continue;
+    active.emplace_back(atom);
+    pivots.emplace_back(largest(row) - row.cbegin());
+    basis.emplace_back(largest(row) - row.cbegin(), row);
   }
-  for (std::size_t k = 0; k < solution.size(); ++k) {
-    const Rational weight = Rational::from_double(-solution[k]), reach = (1 + abs(weight)) / 1'000'000'000'000;
-    weights[active[k]] = simplest_between(weight - reach, weight + reach);
-    if (weights[active[k]].sign() < 0 && form.atoms[active[k]].relation != Relation::zero) return {};
-  }
-  return std::count(weights.begin(), weights.end(), Rational()) == static_cast<std::ptrdiff_t>(last)
-             ? std::vector<Rational>()
-             : weights;
+  step.set("active", active).set("pivots", pivots);
+  return true;
+}
+
+RadialForm divide(const Goal& goal, Step& step) {
+  RadialForm form = radial_form(goal, step.set("order", 2));
+  for (int order = 4; order <= 16 && form.reached_limit; order *= 2) form = radial_form(goal, step.set("order", order));
+  return form;
 }
 
 /// Whether, at this distance and in sample directions, the Taylor remainders leave most of the quotient's margin.
-bool remainders_are_small(const RadialForm& form, double radius) {
+bool remainders_are_small(const RadialForm& form, const Domain& domain, double radius) {
   const Expr quotient = form.atoms.back().term;
-  const std::vector<Expr> inputs = coordinates_of(quotient);
+  std::vector<Expr> inputs(domain.coordinates().begin(), domain.coordinates().end());
+  inputs.push_back(form.r);
+  inputs.insert(inputs.end(), form.direction.begin(), form.direction.end());
+  inputs.insert(inputs.end(), form.unknowns.begin(), form.unknowns.end());
   const Tape tape(inputs, {&quotient, 1});
   TapeRunner<Interval> runner(tape);
-  const UpwardRounding rounding;
   Dice dice;
   for (std::size_t trial = 0; trial < 16 * form.moving.size(); ++trial) {
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      const double value = inputs[i] == form.r ? radius : std::clamp(4 * dice.uniform() - 2, -1.0, 1.0);
-      runner.input(i) = is_radial_unknown(inputs[i]) ? Interval::between(0, 1) : Interval::exactly(value);
+    std::vector<double> values = domain.sample(dice);
+    values.push_back(radius);
+    for (std::size_t i = 0; i < form.direction.size(); ++i) {
+      values.push_back(i == trial / 16 ? (trial % 2 == 0 ? 1 : -1) : 2 * dice.uniform() - 1);
     }
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      runner.input(i) =
+          i >= values.size() || is_radial_unknown(inputs[i]) ? Interval::between(0, 1) : Interval::exactly(values[i]);
+    }
+    const UpwardRounding rounding;
     runner.run();
     const Interval value = runner.output(0);
     if (value.defined() && !(value.radius() <= 0.25 * std::abs(value.midpoint()))) return false;
@@ -131,55 +116,46 @@ bool remainders_are_small(const RadialForm& form, double radius) {
 }
 
 /// How far from the centre to use the quotient. Nothing if it serves the whole region.
-std::optional<double> choose_radius(const Goal& goal, const RadialForm& form, const std::vector<TightPoint>& points) {
+std::optional<double> choose_radius(const Goal& goal, const Domain& domain, const RadialForm& form,
+                                    const std::vector<TightPoint>& points) {
   double reach = 0, limit = INFINITY;
-  const std::vector<double> centre = TightPointFinder::in_doubles({form.moving, form.centre});
+  std::vector<Expr> distances;
   for (std::size_t i = 0; i < form.moving.size(); ++i) {
-    const auto place = std::find(goal.coordinates().begin(), goal.coordinates().end(), form.moving[i]);
-    const Range& range = goal.ranges()[place - goal.coordinates().begin()];
-    reach = std::max(reach, range.is_bounded()
-                                ? std::max(range.upper->to_double() - centre[i], centre[i] - range.lower->to_double())
-                                : INFINITY);
+    const Range& range = goal.ranges()[place_in(goal.coordinates(), form.moving[i])];
+    reach = std::max(reach, range.is_bounded() ? (*range.upper - *range.lower).to_double() : INFINITY);
+    distances.push_back(abs(form.moving[i] - form.centre[i]));
   }
   for (const TightPoint& other : points) {
-    const std::vector<double> values = TightPointFinder::in_doubles(other);
-    double distance = 0;
-    for (std::size_t i = 0; i < form.moving.size(); ++i) {
-      const auto place = std::find(other.coordinates.begin(), other.coordinates.end(), form.moving[i]);
-      distance = std::max(distance, std::abs(values[place - other.coordinates.begin()] - centre[i]));
-    }
-    if (distance > 1e-12) limit = std::min(limit, distance / 2);
+    const std::vector<double> values = values_at(distances, other);
+    if (const double distance = *std::max_element(values.begin(), values.end()); distance > 1e-12)
+      limit = std::min(limit, distance / 2);
   }
   const std::vector<Expr> used = coordinates_of(form.atoms.back().term);
   const bool is_exact = std::none_of(used.begin(), used.end(), is_radial_unknown);
   if (!(reach > 0) || (is_exact && limit == INFINITY && reach < 1e3)) return std::nullopt;
   double radius = std::exp2(std::floor(std::log2(std::min({reach, limit, is_exact ? 1.0 : 4.0}))));
-  for (int halvings = 0; !is_exact && halvings < 40 && !remainders_are_small(form, radius); ++halvings) radius /= 2;
+  for (int halvings = 0; !is_exact && halvings < 12 && !remainders_are_small(form, domain, radius); ++halvings)
+    radius /= 2;
   return radius;
 }
 
-void make_plan(const Goal& goal, const std::vector<TightPoint>& points, Plan& plan) {
+void make_plan(const Goal& goal, const Domain& domain, const std::vector<TightPoint>& points, Plan& plan) {
   plan.tight_points_seen = points.size();
   plan.step.reset();
-  auto moving = moving_coordinates(goal, points.front());
-  drop_free_coordinates(goal, moving);
-  if (moving.size() > max_moving) return;
-  Step step = step_about(goal, moving);
-  for (const int order : {2, 4, 8, 16}) {
-    plan.form = radial_form(goal, step.set("order", order));
-    if (!plan.form.reached_limit) break;
-  }
+  const TightSet set = tight_set(goal, points.front());
+  if (set.moving.size() > max_moving) return;
+  Step step = step_about(goal, set);
+  plan.form = divide(goal, step);
   if (plan.form.orders.back() == 0) return;
-  if (std::vector<Rational> weights = multipliers(goal, plan.form); !weights.empty()) {
-    // The Lagrangian must vanish to a higher order, or the multipliers were not rational after all.
-    const Step combine = Step("combine").set("weights", std::move(weights));
-    const Goal combined = Reduction(goal, combine).subgoals().front();
-    if (radial_form(combined, step_about(combined, moving).set("order", 2)).orders.back() > 1) {
-      plan.step = combine;
-      return;
+  if (Step balanced = step; add_multipliers(goal, plan.form, points.front(), balanced)) {
+    try {
+      plan.form = divide(goal, balanced);
+      step = std::move(balanced);
+    } catch (const Rejected&) {  // a multiplier of the wrong sign: first order will have to do
     }
   }
-  if (const auto radius = choose_radius(goal, plan.form, points)) step.set("radius", Rational::from_double(*radius));
+  if (const auto radius = choose_radius(goal, domain, plan.form, points))
+    step.set("radius", Rational::from_double(*radius));
   plan.step = std::move(step);
 }
 
@@ -188,7 +164,8 @@ Point lift(const RadialForm& form, std::size_t subgoal, Point solution) {
   const std::size_t n = form.moving.size();
   if (subgoal > 2 * n) return solution;
   if (subgoal > 0) solution[form.direction[(subgoal - 1) / 2]] = subgoal % 2 == 1 ? 1 : -1;
-  const Point centre = TightPointFinder::in_rationals({form.moving, form.centre}, 256);
+  const Point centre = TightPointFinder::in_rationals(
+      {form.moving, substitute(form.centre, assign(variables_of(form.centre), solution))}, 256);
   for (std::size_t i = 0; i < n; ++i) {
     solution[form.moving[i]] =
         centre.at(form.moving[i]) + (subgoal == 0 ? 0 : solution[form.r] * solution[form.direction[i]]);
@@ -201,20 +178,20 @@ Point lift(const RadialForm& form, std::size_t subgoal, Point solution) {
 Outcome radial_tactic(Solver& solver, const Goal& goal, Effort effort) {
   const auto variables = goal.variables();
   if (goal.scalar_cost() > max_scalar_cost / 4 || variables.empty()) return Outcome::exhausted();
-  if (std::count_if(variables.begin(), variables.end(), is_radial_distance) >= static_cast<std::ptrdiff_t>(max_nesting))
-    return Outcome::exhausted();
+  if (std::count_if(variables.begin(), variables.end(), is_radial_distance) >= max_nesting) return Outcome::exhausted();
   const std::vector<TightPoint> points = tight_points(solver, goal);
   auto& plan = solver.state<Plan>(goal);
   const bool may_find_more = effort.level < 6;
   if (points.empty()) return Outcome::needs_effort(may_find_more);
-  // Each face of the cube is a goal of its own, and their cost grows steeply with the dimension.
+  // Each face of the cube is a goal of its own, so on a large goal the other methods get a head start.
   if (static_cast<double>(goal.scalar_cost()) * 1e3 * std::min<double>(goal.coordinates().size(), 4) >
       2 * effort.operations()) {
     return Outcome::needs_effort();
   }
-  if (points.size() != plan.tight_points_seen && plan.tight_points_seen < 2) make_plan(goal, points, plan);
+  // A second tight point limits the radius, so it is worth one new plan.
+  if (points.size() != plan.tight_points_seen && plan.tight_points_seen < 2)
+    make_plan(goal, solver.state<Climber>(goal).domain(), points, plan);
   if (!plan.step) return Outcome::exhausted();
-  if (plan.step->rule() == "combine") return solver.apply(goal, *plan.step, effort);
   Outcome outcome = solver.apply(goal, *plan.step, effort, [&](std::size_t subgoal, const Point& solution) {
     return lift(plan.form, subgoal, solution);
   });

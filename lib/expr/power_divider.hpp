@@ -16,10 +16,14 @@ namespace basin {
 /// Any other function becomes its Taylor polynomial plus Lagrange's remainder, whose unknown intermediate point is
 /// a new variable. So: wherever the term is defined and r > 0, there are values in [0, 1] of the `unknowns` at which
 /// the quotient is defined and the identity holds.
-class Series {
+class PowerDivider {
  public:
   /// Divides by at most r^max_order. `make_unknown` gives a variable that is used nowhere else.
-  Series(Expr r, int max_order, std::function<Expr()> make_unknown);
+  PowerDivider(Expr r, int max_order, std::function<Expr()> make_unknown);
+
+  /// Promises that a whole variable's entries lie in these intervals at every point of interest. Without it, a
+  /// denominator or a kink whose start mentions the variable cannot be divided.
+  void confine(Expr variable, std::vector<BigInterval> ranges);
 
   struct Factored {
     int order = 0;
@@ -53,8 +57,8 @@ class Series {
   std::function<Expr()> make_unknown_;
   std::vector<Expr> unknowns_;
   ExprMap<Expr> starts_, slopes_, prepared_;
-  ExprMap<bool> has_sample_;
-  Evaluator<BigInterval> sample_{{64}};
+  ExprMap<bool> is_known_;
+  Evaluator<BigInterval> sample_{{64}}, ranges_{{64}};
   int depth_ = 0;
 };
 

@@ -1,4 +1,4 @@
-#include "expr/series.hpp"
+#include "expr/power_divider.hpp"
 
 #include <algorithm>
 
@@ -27,21 +27,26 @@ bool is_entire(Op op) {
 
 }  // namespace
 
-Series::Series(Expr r, int max_order, std::function<Expr()> make_unknown)
+PowerDivider::PowerDivider(Expr r, int max_order, std::function<Expr()> make_unknown)
     : r_(r), max_order_(max_order), make_unknown_(std::move(make_unknown)) {}
 
-Series::Factored Series::factor(Expr term) {
+void PowerDivider::confine(Expr variable, std::vector<BigInterval> ranges) {
+  is_known_[variable] = true;
+  ranges_.bind(variable, std::move(ranges));
+  std::vector<BigInterval> values;
+  for (std::size_t i = 0; i < variable.size(); ++i) values.push_back(sample_value(variable, i));
+  sample_.bind(variable, std::move(values));
+}
+
+PowerDivider::Factored PowerDivider::factor(Expr term) {
   for (const Expr variable : variables_of(term)) {
-    if (std::exchange(has_sample_[variable], true)) continue;
-    std::vector<BigInterval> values;
-    for (std::size_t i = 0; i < variable.size(); ++i) values.push_back(sample_value(variable, i));
-    sample_.bind(variable, std::move(values));
+    if (!is_known_[variable]) confine(variable, std::vector(variable.size(), BigInterval::whole()));
   }
   const auto change = [&](Expr, Expr node) { return memoised(prepared_, node, depth_, [&] { return prepare(node); }); };
   return divide_out(rewrite({&term, 1}, change).front(), max_order_);
 }
 
-Series::Factored Series::divide_out(Expr term, int max_order) {
+PowerDivider::Factored PowerDivider::divide_out(Expr term, int max_order) {
   Factored result{0, term};
   for (; result.order < max_order && !result.quotient.is(0); ++result.order) {
     const Expr first = start(result.quotient);
@@ -51,21 +56,25 @@ Series::Factored Series::divide_out(Expr term, int max_order) {
   return result;
 }
 
-Expr Series::start(Expr quotient) {
+Expr PowerDivider::start(Expr quotient) {
   return memoised(starts_, quotient, depth_, [&] { return compute_start(quotient); });
 }
 
 /// The cached sample rules out nearly every start, which keeps the whole division linear in the size of the term.
-bool Series::vanishes(Expr start) {
+bool PowerDivider::vanishes(Expr start) {
   return start.op() != Op::constant && contains(sample_(start).front(), 0) && is_identically_zero(start);
 }
 
-std::optional<int> Series::sign_at_start(Expr term) {
+std::optional<int> PowerDivider::sign_at_start(Expr term) {
   const Expr first = start(term);
-  return first && first.is_constant() ? certain_sign(first, 256) : std::nullopt;
+  if (!first) return std::nullopt;
+  if (first.is_constant()) return certain_sign(first, 256);
+  const BigInterval range = ranges_(first).front();
+  if (!range.defined() || contains(range, 0)) return std::nullopt;
+  return certainly_positive(range) ? 1 : -1;
 }
 
-Expr Series::compute_start(Expr term) {
+Expr PowerDivider::compute_start(Expr term) {
   const Expr zero = term.graph().constant(0);
   if (term == r_) return zero;
   if (term.is_constant() || is_leaf_term(term)) return term;
@@ -93,12 +102,12 @@ Expr Series::compute_start(Expr term) {
   }
 }
 
-Expr Series::slope(Expr term) {
+Expr PowerDivider::slope(Expr term) {
   return memoised(slopes_, term, depth_, [&] { return compute_slope(term); });
 }
 
 // Each line is an identity, given x = start(x) + r * slope(x) for the operands.
-Expr Series::compute_slope(Expr term) {
+Expr PowerDivider::compute_slope(Expr term) {
   if (term == r_) return term.graph().constant(1);
   if (start(term) == term) return term.graph().constant(0);
   const Expr a = term.operands().front(), b = term.operands().back(), a0 = start(a), b0 = start(b);
@@ -123,7 +132,7 @@ Expr Series::compute_slope(Expr term) {
 }
 
 /// An equal term in which a function of r is replaced by operations that `slope` can divide.
-Expr Series::prepare(Expr node) {
+Expr PowerDivider::prepare(Expr node) {
   const Op op = node.op();
   if (!is_elementwise(op) || op <= Op::multiply || op == Op::power || start(node) == node) return node;
   const Expr a = node.operands().front(), b = node.operands().back();
@@ -148,16 +157,18 @@ Expr Series::prepare(Expr node) {
 }
 
 /// A multiple of r^max_order that is exactly 1 once t has lost the sign that it starts with.
-Expr Series::crossing_ratio(Expr t, int sign) {
+Expr PowerDivider::crossing_ratio(Expr t, int sign) {
   const Expr approach = Rational(-sign) * slope(t);
   return pow(r_, max_order_) * pow(approach / max(r_ * approach, Rational(sign) * start(t)), max_order_);
 }
 
 /// By how much t has passed zero from the side where it starts.
-Expr Series::prepare_positive_part(Expr t, int sign) { return relu(Rational(-sign) * t) * crossing_ratio(t, sign); }
+Expr PowerDivider::prepare_positive_part(Expr t, int sign) {
+  return relu(Rational(-sign) * t) * crossing_ratio(t, sign);
+}
 
 /// For a function of `argument` = r^k q. Since r > 0, its powers pass through kinks and roots.
-Expr Series::prepare_at_zero(Expr node, Expr argument) {
+Expr PowerDivider::prepare_at_zero(Expr node, Expr argument) {
   const auto [k, q] = divide_out(argument, 2 * max_order_);
   const Expr b = node.operands().back();
   switch (node.op()) {
@@ -186,11 +197,11 @@ Expr Series::prepare_at_zero(Expr node, Expr argument) {
 
 /// Taylor's theorem on the segment from the argument's start to its value. The function is smooth there, except perhaps
 /// at the far end, because the start is interior to its domain and that domain is an interval.
-Expr Series::taylor(Expr node) {
+Expr PowerDivider::taylor(Expr node) {
   const Expr a0 = start(node.operand()), rate = slope(node.operand());
   const Expr t = node.graph().variable("#taylor");
   const Expr unknown = unknowns_.emplace_back(make_unknown_());
-  sample_.bind(unknown, {sample_value(unknown, 0)});
+  confine(unknown, {BigInterval::between(0, 1)});
   const int degree = max_order_ + 2;
   std::vector<Expr> coefficients;
   Expr derivative = apply_operation(node.op(), t, node.operands().back(), 0);
