@@ -31,6 +31,7 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"psd_vector", "the quadratic form"},
       {"radial", "dividing out a zero"},
       {"separate", "bounding each part of a sum"},
+      {"shift", ""},
       {"span", "reduction to inner products"},
       {"univariate", "Sturm's theorem"},
       // clang-format on

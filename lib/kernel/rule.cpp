@@ -12,6 +12,7 @@
 #include "kernel/rules/semidefinite.hpp"
 #include "kernel/rules/separable.hpp"
 #include "kernel/rules/sharpness.hpp"
+#include "kernel/rules/shift.hpp"
 #include "kernel/rules/spectral.hpp"
 #include "kernel/rules/squares.hpp"
 #include "kernel/rules/univariate.hpp"
@@ -40,6 +41,7 @@ Rule rule_named(std::string_view name) {
       {"sharp_ball", sharp_ball_rule},
       {"sharp_cap", sharp_cap_rule},
       {"sharp_cells", sharp_cells_rule},
+      {"shift", shift_rule},
       {"span", span_rule},
       {"spectral", spectral_rule},
       {"squares", squares_rule},

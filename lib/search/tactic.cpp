@@ -28,6 +28,7 @@ std::span<const Tactic> tactics() {
       {"psd", try_semidefinite},
 
       // Structure that makes the goal smaller.
+      {"shift", try_shift, can_shift},
       {"elimination", try_elimination},
       {"inner products", try_inner_products},
       {"separation", try_separation},

@@ -10,11 +10,6 @@
 namespace basin {
 namespace {
 
-bool binds_variables(const Formula& formula) {
-  if (formula.is_predicate()) return !formula.predicate().bound_variables().empty();
-  return !formula.is_comparison() && std::any_of(formula.parts().begin(), formula.parts().end(), binds_variables);
-}
-
 Elimination eliminate_variable(const Goal& goal, const Step& step) {
   require(!binds_variables(goal.formula()), "a predicate has variables of its own");
   const std::size_t which = step.index("literal", goal.literals().size());

@@ -182,9 +182,13 @@ void Facts::define_algebraic(Expr symbol) {
       if (symbol.operand(1).op() != Op::constant || t.terms().size() > 4 || t.degree() > 2) break;
       const Rational& exponent = symbol.operand(1).value();
       if (abs(exponent.numerator()) > 8 || exponent.denominator() > 8) break;
-      const Polynomial left = raised(s, *exponent.denominator().to_integer());
-      const Polynomial right = raised(t, *abs(exponent.numerator()).to_integer());
-      holds(exponent > 0 ? left - right : left * right - one(), Relation::zero);
+      if (exponent.numerator() == 1) {
+        holds(raised(s, *exponent.denominator().to_integer()) - t, Relation::zero);
+        break;
+      }
+      const Expr root = pow(symbol.operand(), symbol.graph().constant(1 / exponent.denominator()));
+      const Polynomial power = raised(expansion_(root), *abs(exponent.numerator()).to_integer());
+      holds(exponent > 0 ? s - power : s * power - one(), Relation::zero);
       break;
     }
     default:

@@ -18,6 +18,11 @@ bool has_elementary_function(const Goal& goal) {
   });
 }
 
+bool binds_variables(const Formula& formula) {
+  if (formula.is_predicate()) return !formula.predicate().bound_variables().empty();
+  return !formula.is_comparison() && std::any_of(formula.parts().begin(), formula.parts().end(), binds_variables);
+}
+
 Goal with_terms(const Goal& goal, std::span<const Expr> terms, const Formula& condition) {
   ExprMap<Expr> changes;
   for (std::size_t i = 0; i < terms.size(); ++i) {

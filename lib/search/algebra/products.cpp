@@ -8,8 +8,9 @@
 namespace basin {
 namespace {
 
-// Up to this many monomials, the plain squares use all those of half the degree.
-constexpr std::size_t max_complete_basis = 70;
+// Up to this many monomials, a Gram matrix uses all those that the degree allows.
+constexpr std::size_t max_plain_basis = 70;
+constexpr std::size_t max_multiplier_basis = 10;
 
 std::vector<Monomial> divisors_of(const Monomial& monomial) {
   std::vector<Monomial> divisors{Monomial()};
@@ -51,7 +52,7 @@ class Products::Builder {
  public:
   Builder(Products& products, const Reach& reach, Budget& budget)
       : products_(products), facts_(products.facts_->all()), budget_(budget) {
-    make_bases(reach.factors);
+    make_bases(reach);
     family_for(0, Monomial());
     for (std::size_t base = 0; base < bases_.size(); ++base) {
       if (reach.broad || bases_[base].facts.size() <= 1) use(base, Monomial());
@@ -92,8 +93,11 @@ class Products::Builder {
     return useful;
   }
 
-  void make_bases(std::size_t max_factors) {
-    const std::vector<std::size_t> useful = useful_facts();
+  void make_bases(const Reach& reach) {
+    const std::size_t max_factors = reach.factors;
+    std::vector<std::size_t> useful = useful_facts();
+    if (!reach.estimates)
+      std::erase_if(useful, [&](std::size_t fact) { return facts_[fact].origin == Fact::Origin::estimate; });
     const auto cost_of = [&](std::size_t fact) -> std::size_t {
       return facts_[fact].origin == Fact::Origin::estimate ? 2 : 1;
     };
@@ -200,7 +204,7 @@ class Products::Builder {
 };
 
 Products::Products(const Facts& facts, const Reach& reach, Budget& budget)
-    : facts_(&facts), sign_facts_(facts.symbols().size()) {
+    : facts_(&facts), broad_(reach.broad), sign_facts_(facts.symbols().size()) {
   for (std::size_t i = 0; i < facts.all().size(); ++i) {
     const Fact& fact = facts.all()[i];
     if (fact.origin != Fact::Origin::estimate) degree_ = std::max(degree_, fact.polynomial.degree());
@@ -213,10 +217,18 @@ Products::Products(const Facts& facts, const Reach& reach, Budget& budget)
 }
 
 void Products::widen_squares(Budget& budget) {
+  for (Family& family : families_) {
+    const bool plain = family.facts.empty();
+    if (!plain && (!broad_ || family.relation == Relation::zero)) continue;
+    std::set<Monomial> basis(family.monomials.begin(), family.monomials.end());
+    const std::size_t degree = (degree_ - std::min(degree_, family.product.degree())) / 2;
+    const std::size_t limit = plain ? max_plain_basis : max_multiplier_basis;
+    for (const Monomial& monomial : all_monomials(sign_facts_.size(), degree, limit)) basis.insert(monomial);
+    budget.spend_on_terms(basis.size());
+    family.monomials.assign(basis.begin(), basis.end());
+  }
   std::vector<Monomial>& monomials = families_[0].monomials;
   std::set<Monomial> basis(monomials.begin(), monomials.end());
-  for (const Monomial& monomial : all_monomials(sign_facts_.size(), degree_ / 2, max_complete_basis))
-    basis.insert(monomial);
   for (const Monomial& monomial : support_) {
     for (const Monomial& divisor : divisors_of(monomial)) {
       budget.spend_on_terms(1);

@@ -15,6 +15,7 @@ struct Reach {
   std::size_t extra_degree = 0;  ///< above that of the facts
   std::size_t rounds = 0;        ///< of adding the products that can cancel a monomial met so far
   bool broad = false;            ///< start from every product, not only from the facts
+  bool estimates = true;         ///< use the facts of that origin too
 };
 
 /// A product of facts, to be multiplied by the square of a combination of `monomials`, or, if it is an equation, by
@@ -33,7 +34,7 @@ class Products {
   /// The first has no facts: it holds the plain squares.
   [[nodiscard]] const std::vector<Family>& families() const { return families_; }
   [[nodiscard]] std::size_t degree() const { return degree_; }
-  /// Gives the plain squares the further monomials that only cross terms can use.
+  /// Gives the families the further monomials that only cross terms can use.
   void widen_squares(Budget& budget);
 
   /// Whether the family times the square of this monomial is positive at every solution.
@@ -45,6 +46,7 @@ class Products {
   class Builder;
 
   const Facts* facts_;
+  bool broad_;
   std::size_t degree_ = 2;
   std::vector<std::optional<std::size_t>> sign_facts_;  ///< by symbol, the best fact that compares it with 0
   std::vector<Family> families_;

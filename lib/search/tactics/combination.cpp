@@ -13,15 +13,16 @@ namespace {
 constexpr int last_level = 7;
 
 // From the cheapest. Each is tried with monomial squares, then with Gram matrices.
-constexpr std::array<Reach, 9> reaches{{{1, 0, 0, false},
-                                        {1, 0, 1, false},
-                                        {2, 0, 1, false},
-                                        {2, 0, 2, true},
-                                        {2, 1, 2, false},
-                                        {3, 1, 2, true},
-                                        {4, 2, 2, true},
-                                        {4, 3, 3, true},
-                                        {5, 4, 3, true}}};
+constexpr std::array<Reach, 10> reaches{{{1, 0, 0, false, false},
+                                         {1, 0, 0, false},
+                                         {1, 0, 1, false},
+                                         {2, 0, 1, false},
+                                         {2, 0, 2, true},
+                                         {2, 1, 2, false},
+                                         {3, 1, 2, true},
+                                         {4, 2, 2, true},
+                                         {4, 3, 3, true},
+                                         {5, 4, 3, true}}};
 
 // The search among the atoms up to some degree. Attempts that ran over their budget wait for more effort.
 class Search {
@@ -40,11 +41,15 @@ class Search {
       }
     }
     if (Outcome outcome = try_univariate(solver, effort, operations); outcome.decided()) return outcome;
-    std::array<int, 2> overruns{};  // of each kind of program
+    // Each kind of program has a budget, and stops at its first overrun.
+    std::array<Budget, 2> budgets{Budget(operations, goal_.graph().deadline),
+                                  Budget(operations, goal_.graph().deadline)};
+    std::array<int, 2> overruns{};
     for (const std::size_t attempt : std::vector(waiting_)) {
       if (overruns[attempt % 2] > 0) continue;
       try {
-        if (Outcome outcome = try_reach(solver, effort, attempt, operations); outcome.decided()) return outcome;
+        if (Outcome outcome = try_reach(solver, effort, attempt, budgets[attempt % 2]); outcome.decided())
+          return outcome;
       } catch (const OverBudget&) {
         ++overruns[attempt % 2];
         continue;
@@ -56,8 +61,7 @@ class Search {
   }
 
  private:
-  Outcome try_reach(Solver& solver, Effort effort, std::size_t attempt, double operations) {
-    Budget budget(operations, goal_.graph().deadline);
+  Outcome try_reach(Solver& solver, Effort effort, std::size_t attempt, Budget& budget) {
     Products products(*facts_, reaches[attempt / 2], budget);
     if (attempt % 2 == 1) products.widen_squares(budget);
     const auto summands = attempt % 2 == 0 ? find_linear_weights(products, budget)
@@ -147,7 +151,7 @@ Outcome try_linear_combination(Solver& solver, const Goal& goal, Effort effort) 
   try {
     Budget budget(4 * effort.operations(), goal.graph().deadline);
     const Facts facts(goal, 1, static_cast<std::size_t>(effort.operations() / Budget::per_term));
-    const auto summands = find_linear_weights(Products(facts, reaches[0], budget), budget);
+    const auto summands = find_linear_weights(Products(facts, Reach(), budget), budget);
     return summands ? solver.apply(goal, combination_step(1, *summands), effort) : Outcome::exhausted();
   } catch (const OverBudget&) {
     return Outcome::needs_effort(effort.level < last_level);

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "expr/build.hpp"
+#include "kernel/rules/shift.hpp"
+#include "search/tactics/algebra.hpp"
 #include "search/tactics/structure.hpp"
 
 namespace basin {
@@ -66,12 +68,26 @@ struct SpanPlan {
   }
 };
 
+// The subgoal is a relaxation without bounds, so all but algebra comes a level late.
+Outcome try_gram(Solver& solver, const Goal& goal, const Step& step, Effort effort) {
+  const Reduction reduction(goal, step);
+  const Outcome direct = try_combination(solver, reduction.subgoals()[0], effort);
+  if (direct.proof) return reduction.close({*direct.proof});
+  return effort.level == 0 ? Outcome::needs_effort() : solver.apply(goal, step, {effort.level - 1});
+}
+
 }  // namespace
+
+bool can_shift(const Goal& goal) { return !redundant_variables(goal).empty(); }
+
+Outcome try_shift(Solver& solver, const Goal& goal, Effort effort) {
+  return can_shift(goal) ? solver.apply(goal, Step("shift"), effort) : Outcome::exhausted();
+}
 
 Outcome try_inner_products(Solver& solver, const Goal& goal, Effort effort) {
   const SpanPlan plan = solver.state<SpanPlan>(goal);
   if (!plan.reduction) return Outcome::exhausted();
-  Outcome by_gram = plan.gram_exhausted ? Outcome::exhausted() : solver.apply(goal, plan.step("gram"), effort);
+  Outcome by_gram = plan.gram_exhausted ? Outcome::exhausted() : try_gram(solver, goal, plan.step("gram"), effort);
   if (by_gram.decided()) return by_gram;
   solver.state<SpanPlan>(goal).gram_exhausted = !by_gram.unfinished;
   Outcome by_span = solver.apply(goal, plan.step("span"), effort,

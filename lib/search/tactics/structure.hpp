@@ -5,6 +5,9 @@
 
 namespace basin {
 
+/// Puts variables at zero where only differences matter. The smaller goal is equivalent, so it takes over.
+[[nodiscard]] Outcome try_shift(Solver& solver, const Goal& goal, Effort effort);
+[[nodiscard]] bool can_shift(const Goal& goal);
 /// Moves vectors that enter only through inner products into the few dimensions that they span.
 [[nodiscard]] Outcome try_inner_products(Solver& solver, const Goal& goal, Effort effort);
 /// Bounds each part of a separable sum alone.
