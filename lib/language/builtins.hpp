@@ -57,6 +57,8 @@ struct Steps {
 };
 [[nodiscard]] Steps steps_of_range(const Call& call);
 
+/// `left symbol right`, for every entry.
+[[nodiscard]] Formula relate(Expr left, std::string_view symbol, Expr right);
 /// One comparison of two operands.
 [[nodiscard]] Condition compare(const Call& call);
 /// The conjunction of the arguments if `all`, and otherwise their disjunction.

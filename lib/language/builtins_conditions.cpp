@@ -11,14 +11,6 @@
 namespace basin {
 namespace {
 
-Formula relate(Expr left, std::string_view symbol, Expr right) {
-  if (symbol == "<") return is_positive(right - left);
-  if (symbol == "<=") return is_nonnegative(right - left);
-  if (symbol == ">") return is_positive(left - right);
-  if (symbol == ">=") return is_nonnegative(left - right);
-  return symbol == "==" ? is_zero(left - right) : is_nonzero(left - right);
-}
-
 Condition comparison(Expr left, std::string left_text, std::string_view symbol, Expr right, std::string right_text) {
   Condition result(relate(left, symbol, right));
   result.comparisons.push_back(
@@ -137,6 +129,14 @@ Value quantify(const Call& call) {
 }
 
 }  // namespace
+
+Formula relate(Expr left, std::string_view symbol, Expr right) {
+  if (symbol == "<") return is_positive(right - left);
+  if (symbol == "<=") return is_nonnegative(right - left);
+  if (symbol == ">") return is_positive(left - right);
+  if (symbol == ">=") return is_nonnegative(left - right);
+  return symbol == "==" ? is_zero(left - right) : is_nonzero(left - right);
+}
 
 Condition compare(const Call& call) {
   if (call[0].is<SetPointer>() || call[1].is<SetPointer>()) return compare_sets(call);

@@ -8,6 +8,7 @@
 #include "language/elaborator.hpp"
 #include "language/limits.hpp"
 #include "language/parser.hpp"
+#include "language/smtlib/script.hpp"
 
 namespace basin {
 namespace {
@@ -106,7 +107,13 @@ Document read_claim_text(std::string_view text, const ReadOptions& options) {
   document.graph->deadline = options.deadline;
   document.elaborator_ = std::make_unique<Elaborator>(*document.graph, options);
   Elaborator& elaborator = *document.elaborator_;
-  document.claims = elaborator.read(text);
+  if (!options.file_name.ends_with(".smt2")) {
+    document.claims = elaborator.read(text);
+  } else if (options.overrides.empty() && options.arrays.empty()) {
+    document.claims = {smtlib::read_script(elaborator, elaborator.keep(options.file_name, text))};
+  } else {
+    throw InputError({options.file_name, 0, 0, 0, ""}, "an SMT-LIB script has no `let` statement to set");
+  }
   document.variables = elaborator.scope().variables();
   document.assumptions = elaborator.scope().assumptions();
   document.fingerprint = elaborator.fingerprint().text();

@@ -48,12 +48,13 @@ bool is_small_constant(Expr expr) {
 std::optional<bool> decide_comparison(const Formula& formula) {
   if (!formula.term().is_constant()) return std::nullopt;
   const bool every = formula.kind() == Formula::Kind::every_entry;
+  bool known = true;
   for (const Expr term : entries(formula.term())) {
     const std::optional<int> sign = certain_sign(term);
-    if (!sign) return std::nullopt;
-    if (satisfies(*sign, formula.relation()) != every) return !every;
+    if (sign && satisfies(*sign, formula.relation()) != every) return !every;
+    known &= sign.has_value();
   }
-  return every;
+  return known ? std::optional(every) : std::nullopt;
 }
 
 }  // namespace
@@ -176,11 +177,13 @@ std::optional<bool> decide(const Formula& formula) {
   if (formula.is_predicate()) return std::nullopt;
   if (formula.is_comparison()) return decide_comparison(formula);
   const bool all = formula.kind() == Formula::Kind::all;
+  bool known = true;
   for (const Formula& part : formula.parts()) {
     const std::optional<bool> truth = decide(part);
-    if (truth != all) return truth;
+    if (truth == !all) return truth;
+    known &= truth.has_value();
   }
-  return all;
+  return known ? std::optional(all) : std::nullopt;
 }
 
 }  // namespace basin

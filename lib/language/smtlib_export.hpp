@@ -7,8 +7,8 @@
 
 namespace basin {
 
-/// A script that is unsat exactly when the claim is proved or vacuous: a solution is a counterexample, or a point where
-/// a term may have no value. Transcendental functions take dReal's names.
+/// A script whose solutions are the counterexamples, and the points where a term may have no value. So unsat means
+/// proved or vacuous. Transcendental functions take dReal's names.
 /// Throws InputError for what SMT-LIB cannot say, such as a set or a critical point.
 [[nodiscard]] std::string to_smtlib(const Claim& claim);
 

@@ -1,0 +1,11 @@
+// Reads an SMT-LIB 2 script.
+#pragma once
+
+#include "language/elaborator.hpp"
+
+namespace basin::smtlib {
+
+/// The claim that the assertions have no solution. Its variables are added to the elaborator's scope.
+[[nodiscard]] Claim read_script(Elaborator& elaborator, const Source& source);
+
+}  // namespace basin::smtlib
