@@ -72,6 +72,26 @@ void for_each_prime(const Rational& value, Take take) {
   }
 }
 
+/// Takes the positive factors out of the logarithm of a single product: its coefficient, and exponentials.
+Expr log_as_sum(Expr node, Expansion& expansion) {
+  const Polynomial argument = expansion(node.operand());
+  if (argument.terms().size() != 1) return node;
+  const auto& [monomial, coefficient] = argument.terms().front();
+  Graph& graph = node.graph();
+  Expr total = graph.constant(0), rest = graph.constant(coefficient.sign());
+  for_each_prime(abs(coefficient),
+                 [&](const Rational& p, int k) { total = total + Rational(k) * log(graph.constant(p)); });
+  for (const std::size_t number : monomial.factors()) {
+    const Expr symbol = expansion.symbols()[number];
+    if (symbol.op() == Op::exp) {
+      total = total + symbol.operand();
+    } else {
+      rest = rest * symbol;
+    }
+  }
+  return total + log(rest);
+}
+
 /// The same value in fewer kinds of function, defined wherever the node is.
 Expr in_basic_functions(Expr node, Expansion& expansion) {
   if (!is_elementwise(node.op())) return node;
@@ -79,7 +99,7 @@ Expr in_basic_functions(Expr node, Expansion& expansion) {
   const auto growth = [&](int factor) { return exp_as_product(Rational(factor) * a, expansion); };
   const bool of_number = a.op() == Op::constant && a.value().sign() > 0;
   Graph& graph = node.graph();
-  Expr result = graph.constant(node.op() == Op::sqrt ? 1 : 0);
+  Expr result = graph.constant(1);
   // clang-format off
   switch (node.op()) {
     case Op::max: return (a + b + abs(a - b)) / 2;
@@ -96,10 +116,7 @@ Expr in_basic_functions(Expr node, Expansion& expansion) {
       for_each_prime(a.value(), [&](const Rational& p, int k) { result = result * pow(sqrt(graph.constant(p)), k); });
       return result;
     case Op::log:
-      if (!of_number) return node;
-      for_each_prime(a.value(),
-                     [&](const Rational& p, int k) { result = result + Rational(k) * log(graph.constant(p)); });
-      return result;
+      return log_as_sum(node, expansion);
     default:
       return node;
   }

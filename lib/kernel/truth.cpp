@@ -2,6 +2,8 @@
 
 #include <unordered_map>
 
+#include "expr/identity.hpp"
+
 namespace basin {
 namespace {
 
@@ -57,7 +59,11 @@ Truth PointJudge::operator()(const Formula& comparison) {
     Evaluator<BigInterval> evaluate({bits});
     std::vector<BigInterval> values;
     if (is_small) {
-      for (const Expr entry : entries(constant)) values.push_back(evaluate(entry).front());
+      for (const Expr entry : entries(constant)) {
+        values.push_back(evaluate(entry).front());
+        if (values.back().defined() && contains(values.back(), 0) && is_identically_zero(entry, 20'000))
+          values.back() = {};
+      }
     }
     truth = truth_of(is_small ? values : evaluate(constant), comparison);
   }

@@ -64,6 +64,8 @@ Outcome Solver::exhibit(const Goal& goal, const Step& step, Effort effort) {
     const Exhibit proposal(goal, step);
     std::vector<Proof> premises;
     for (const Goal& subgoal : proposal.subgoals()) {
+      // A number that thousands of bits cannot tell from 0 is 0, so a strict comparison is a lost cause.
+      if (subgoal.formula().is_comparison() && satisfies(0, subgoal.formula().relation())) return Outcome::exhausted();
       const Outcome outcome = attempt(subgoal, effort);
       if (!outcome.proof) return Outcome::needs_effort(outcome.unfinished);
       premises.push_back(*outcome.proof);

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <list>
 #include <unordered_map>
+#include <utility>
 
 #include "number/rounding.hpp"
 #include "search/tactic.hpp"
@@ -19,30 +20,25 @@ constexpr int max_depth = 400;
 /// What is known about one goal.
 struct Record {
   Outcome outcome;
-  int level = -1;  // of the last complete round
-  bool in_progress = false;
+  int level = -1;            // of the last complete round
+  bool in_progress = false;  // so that a rule that leads back to the goal does not loop
   std::vector<bool> exhausted;
   std::unordered_map<std::type_index, std::shared_ptr<void>> states;
   std::list<std::pair<Step, Reduction>> reductions;
 };
 
-/// Marks a goal as being attempted, so that a rule that leads back to it does not loop.
-class Visit {
+/// Gives a variable a value until the end of the scope, however that is left.
+template <class T>
+class Assignment {
  public:
-  Visit(Record& record, int& depth) : record_(record), depth_(depth) {
-    record.in_progress = true;
-    ++depth;
-  }
-  ~Visit() {
-    record_.in_progress = false;
-    --depth_;
-  }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
+  Assignment(T& variable, T value) : variable_(variable), before_(std::exchange(variable, value)) {}
+  ~Assignment() { variable_ = before_; }
+  Assignment(const Assignment&) = delete;
+  Assignment& operator=(const Assignment&) = delete;
 
  private:
-  Record& record_;
-  int& depth_;
+  T& variable_;
+  T before_;
 };
 
 const Reduction& reduction_for(Record& record, const Goal& goal, const Step& step) {
@@ -66,7 +62,10 @@ void trace(std::string_view tactic, const Goal& goal, Effort effort, int depth, 
              result, time.count(), goal.formula().hash() % 0x10000);
 }
 
-Outcome run(const Tactic& tactic, Solver& solver, const Goal& goal, Effort effort) {
+Outcome run(const Tactic& tactic, Solver& solver, const Goal& goal, Effort effort, const Tactic*& speculating) {
+  if (tactic.is_speculative && speculating != nullptr && speculating != &tactic && --effort.level < 0)
+    return Outcome::needs_effort();
+  const Assignment nested(speculating, tactic.is_speculative ? &tactic : speculating);
   try {
     return tactic.attempt(solver, goal, effort);
   } catch (const Rejected&) {
@@ -83,6 +82,7 @@ struct Solver::Memory {
   Progress progress;
   std::unordered_map<Goal, Record> records;
   int depth = 0;
+  const Tactic* speculating = nullptr;  // the innermost such tactic at work
 };
 
 Solver::Solver(SolverOptions options) : memory_(std::make_unique<Memory>()) { memory_->options = std::move(options); }
@@ -99,7 +99,8 @@ Outcome Solver::attempt(const Goal& goal, Effort effort) {
   Record& record = memory_->records[goal];
   if (record.outcome.decided() || record.level >= effort.level) return record.outcome;
   if (record.in_progress || memory_->depth >= max_depth) return Outcome::exhausted();
-  const Visit visit(record, memory_->depth);
+  const Assignment visiting(record.in_progress, true);
+  const Assignment deeper(memory_->depth, memory_->depth + 1);
   const NearestRounding rounding;
   record.exhausted.resize(tactics().size());
   Outcome outcome;
@@ -109,7 +110,7 @@ Outcome Solver::attempt(const Goal& goal, Effort effort) {
     if (!record.exhausted[i]) {
       goal.graph().deadline.check();
       const auto start = Deadline::Clock::now();
-      outcome = run(tactic, *this, goal, effort);
+      outcome = run(tactic, *this, goal, effort, memory_->speculating);
       record.exhausted[i] = !outcome.unfinished;
       unfinished = unfinished || outcome.unfinished;
       trace(tactic.name, goal, effort, memory_->depth, outcome, Deadline::Clock::now() - start);
@@ -151,8 +152,8 @@ Outcome Solver::apply(const Goal& goal, const Step& step, Effort effort, const L
     }
     unfinished = unfinished || outcome.unfinished;
     hopeless = hopeless || !outcome.unfinished;
-    // Without a lift the subgoals are cases of the goal, and a later one may hold the counterexample.
-    if (lift) return Outcome::needs_effort(!hopeless);
+    // A later case may hold the counterexample. Under other rules, one open subgoal spoils the attempt.
+    if (step.rule() != "cases") return Outcome::needs_effort(!hopeless);
   }
   if (premises.size() == applied.subgoals().size()) return applied.close(std::move(premises));
   return Outcome::needs_effort(unfinished);

@@ -15,6 +15,7 @@
 namespace basin {
 
 std::span<const Tactic> tactics() {
+  constexpr bool speculative = true;
   static const std::vector<Tactic> table = {
       // clang-format off
       // Logic and evaluation.
@@ -45,14 +46,14 @@ std::span<const Tactic> tactics() {
       // Algebra.
       {"linear", try_linear_combination},
       {"combination", try_combination},
-      {"denominators", try_clearing_denominators},
+      {"denominators", try_clearing_denominators, nullptr, speculative},
       {"squares", squares_tactic},
 
       // Splitting.
-      {"radial", radial_tactic},
+      {"radial", radial_tactic, nullptr, speculative},
       {"cover", cover_tactic},
-      {"kinks", try_kinks},
-      {"signs", signs_tactic},
+      {"kinks", try_kinks, nullptr, speculative},
+      {"signs", signs_tactic, nullptr, speculative},
       // clang-format on
   };
   return table;

@@ -16,6 +16,9 @@ struct Tactic {
   Outcome (*attempt)(Solver& solver, const Goal& goal, Effort effort);
   /// Where this holds, the tactic loses nothing, so later ones are not tried.
   bool (*takes_over)(const Goal& goal) = nullptr;
+  /// Its subgoals may be no easier than the goal. Below one such tactic each other one works a level lower, which keeps
+  /// their combinations from multiplying.
+  bool is_speculative = false;
 };
 
 /// In the order in which they are tried.

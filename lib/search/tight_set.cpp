@@ -100,17 +100,39 @@ TightSet flat_directions(Expr target, const TightSet& alone, const TightPoint& p
   return set.moving.size() < n && vanishes_on(target, set) ? set : TightSet();
 }
 
+/// Where the target has a slope, only the active conditions hold it back, so all their coordinates must move.
+TightSet with_active_conditions(const Goal& goal, const TightPoint& point, TightSet set) {
+  const std::vector<double> at = TightPointFinder::in_doubles(point);
+  const auto is_small = [](double value) { return std::abs(value) < 1e-12; };
+  const auto is_moving = [&](Expr x) { return std::count(set.moving.begin(), set.moving.end(), x) != 0; };
+  const std::vector<double> slopes = values_at(gradient(goal.atoms().back().term, set.moving), point.coordinates, at);
+  if (std::all_of(slopes.begin(), slopes.end(), is_small) || !variables_of(set.centre).empty()) return set;
+  for (const Atom& atom : goal.atoms().first(goal.atoms().size() - 1)) {
+    const std::vector<Expr> used = coordinates_of(atom.term);
+    if (std::none_of(used.begin(), used.end(), is_moving) ||
+        !is_small(values_at({&atom.term, 1}, point.coordinates, at).front()))
+      continue;
+    for (std::size_t i = 0; i < at.size(); ++i) {
+      const Expr x = point.coordinates[i];
+      if (is_moving(x) || is_radial_unknown(x) || std::count(used.begin(), used.end(), x) == 0) continue;
+      set.moving.push_back(x);
+      set.centre.push_back(point.values[i]);
+    }
+  }
+  return set;
+}
+
 }  // namespace
 
 TightSet tight_set(const Goal& goal, const TightPoint& point) {
   const Expr target = goal.atoms().back().term;
   const TightSet alone = point_alone(target, point);
-  if (alone.moving.size() < 2 || alone.moving.size() > 16) return alone;
+  if (alone.moving.size() > 16) return alone;
   TightSet best = without_parameters(target, alone);
   for (TightSet set : {diagonal(goal, target), flat_directions(target, alone, point)}) {
     if (!set.moving.empty() && set.moving.size() < best.moving.size()) best = std::move(set);
   }
-  return best;
+  return with_active_conditions(goal, point, std::move(best));
 }
 
 }  // namespace basin
