@@ -215,7 +215,7 @@ TEST_CASE("both solvers tell a sum of squares from a polynomial with a negative 
   for (const double height : {3.1, 2.9}) {
     // x^4 - 4 x is least at 1, where it is -3.
     const squares::Series<double> slack{{{one, height}, {x, -4}, {x * x * x * x, 1}}};
-    const auto program = squares::make_gram_program(slack, constraints, 1, 2, {});
+    const auto program = squares::make_gram_program(slack, constraints, {1}, 2, {});
     REQUIRE(program);
     for (const auto& solver : {make_low_rank_solver(*program), make_interior_point_solver(*program, {})}) {
       GramSolver::Status status = GramSolver::Status::running;

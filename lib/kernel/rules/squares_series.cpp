@@ -202,17 +202,20 @@ class Expander {
   Series<T> multiply(const Series<T>& a, const Series<T>& b) {
     if (a.terms.size() > b.terms.size()) return multiply(b, a);
     Series<T> result{{}, std::min({a.order + valuation(b), b.order + valuation(a), order_})};
+    const auto append = [&](PackedMonomial monomial, T value) {
+      auto& term = result.terms.emplace_back();
+      term.monomial = monomial;
+      term.coefficient = std::move(value);
+    };
     if (a.terms.size() == 1) {
       result.terms.reserve(b.terms.size());
-      for_each_pair(a, b, result.order, [&](PackedMonomial monomial, T value) {
-        result.terms.push_back({monomial, std::move(value)});
-      });
+      for_each_pair(a, b, result.order, append);
     } else if (!a.terms.empty()) {
       MonomialIndex index;
       for_each_pair(a, b, result.order, [&](PackedMonomial monomial, T value) {
         const std::size_t number = index.number_of(monomial);
         if (number == result.terms.size()) {
-          result.terms.push_back({monomial, std::move(value)});
+          append(monomial, std::move(value));
         } else {
           result.terms[number].coefficient = result.terms[number].coefficient + value;
         }
@@ -255,15 +258,15 @@ class Expander {
 
 }  // namespace
 
-std::optional<std::size_t> polynomial_degree(Expr term) {
-  ExprMap<std::size_t> degrees;
+std::optional<std::size_t> polynomial_degree(Expr term, const ExprMap<std::size_t>& weights) {
+  ExprMap<std::size_t> degrees = weights;
   for (const Expr node : postorder({&term, 1}, is_leaf)) {
-    std::size_t degree = node.is_constant() ? 0 : 1;
+    std::size_t& degree = degrees.try_emplace(node, node.is_constant() ? 0 : 1).first->second;
     if (!is_leaf(node)) {
       const std::size_t first = degrees[node.operand()], last = degrees[node.operands().back()];
       if (node.op() == Op::add || node.op() == Op::subtract) {
         degree = std::max(first, last);
-      } else if (node.op() == Op::multiply || (node.op() == Op::divide && last == 0)) {
+      } else if (node.op() == Op::multiply || (node.op() == Op::divide && node.operand(1).is_constant())) {
         degree = first + last;
       } else if (node.op() == Op::power) {
         degree = first * static_cast<std::size_t>(node.index());
@@ -272,7 +275,6 @@ std::optional<std::size_t> polynomial_degree(Expr term) {
       }
     }
     if (degree > PackedMonomial::max_degree) return std::nullopt;
-    degrees[node] = degree;
   }
   return degrees[term];
 }

@@ -47,8 +47,8 @@ struct Summand {
 };
 
 /// A bound on the degree of a term made of constants, coordinates, +, -, *, powers and division by constants.
-/// Nothing for any other term, or past PackedMonomial::max_degree.
-[[nodiscard]] std::optional<std::size_t> polynomial_degree(Expr term);
+/// A coordinate has degree 1 unless `weights` says otherwise. Nothing for any other term, or past the greatest degree.
+[[nodiscard]] std::optional<std::size_t> polynomial_degree(Expr term, const ExprMap<std::size_t>& weights = {});
 
 /// Encloses the coefficients of the sum below degree `order`, for T = Interval or BigInterval, in the rounding that T
 /// needs. Throws Rejected if a factor is no polynomial in the frame's coordinates, or a constant may be undefined.

@@ -10,11 +10,18 @@ namespace {
 
 constexpr std::size_t max_links = 20'000'000;
 
-std::vector<PackedMonomial> monomials_up_to(std::size_t variables, std::size_t degree) {
+std::size_t graded_degree(PackedMonomial monomial, const Grading& grading) {
+  std::size_t degree = 0;
+  for (std::size_t i = 0; i < grading.size(); ++i) degree += grading[i] * monomial.exponent(i);
+  return degree;
+}
+
+std::vector<PackedMonomial> monomials_up_to(const Grading& grading, std::size_t degree) {
   std::vector<PackedMonomial> monomials(1);
-  for (std::size_t variable = 0; variable < variables; ++variable) {
+  for (std::size_t variable = 0; variable < grading.size(); ++variable) {
     for (std::size_t i = 0; i < monomials.size(); ++i) {
-      if (monomials[i].degree() < degree) monomials.push_back(monomials[i] * PackedMonomial::of(variable));
+      if (graded_degree(monomials[i], grading) + grading[variable] > degree) continue;
+      monomials.push_back(monomials[i] * PackedMonomial::of(variable));
     }
   }
   std::sort(monomials.begin(), monomials.end());
@@ -183,16 +190,18 @@ std::optional<std::vector<double>> GramProgram::point_of(std::span<const double>
 }
 
 std::optional<GramProgram> make_gram_program(const Series<double>& slack, std::span<const Series<double>> constraints,
-                                             std::size_t variables, std::size_t half_degree, const Deadline& deadline) {
+                                             const Grading& grading, std::size_t half_degree,
+                                             const Deadline& deadline) {
   GramProgram program;
-  program.variables = variables;
+  program.variables = grading.size();
   for (std::size_t which = 0; which < constraints.size(); ++which) {
     if (constraints[which].terms.empty()) continue;
-    const std::size_t degree = constraints[which].terms.back().monomial.degree();
+    std::size_t degree = 0;
+    for (const auto& term : constraints[which].terms) degree = std::max(degree, graded_degree(term.monomial, grading));
     if (degree > 2 * half_degree) continue;
     GramBlock& block = program.blocks.emplace_back();
     block.constraint = which;
-    block.basis = monomials_up_to(variables, (2 * half_degree - degree) / 2);
+    block.basis = monomials_up_to(grading, (2 * half_degree - degree) / 2);
   }
   for (Pruning pruning = Pruning::changed; pruning != Pruning::stable;) {
     program.rows = {};
@@ -218,10 +227,12 @@ std::optional<GramProgram> make_gram_program(const Series<double>& slack, std::s
   return program;
 }
 
-double count_monomials(std::size_t variables, std::size_t degree) {
-  double count = 1;
-  for (std::size_t k = 1; k <= degree; ++k) count *= static_cast<double>(variables + k) / static_cast<double>(k);
-  return count;
+double count_monomials(const Grading& grading, std::size_t degree) {
+  std::vector<double> up_to(degree + 1, 1);
+  for (const std::size_t weight : grading) {
+    for (std::size_t k = weight; k <= degree; ++k) up_to[k] += up_to[k - weight];
+  }
+  return up_to.back();
 }
 
 double inner_product(std::span<const double> a, std::span<const double> b) {

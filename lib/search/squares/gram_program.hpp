@@ -48,15 +48,18 @@ struct GramProgram {
   [[nodiscard]] std::optional<std::vector<double>> point_of(std::span<const double> dual) const;
 };
 
+/// The degree that each variable counts for.
+using Grading = std::vector<std::size_t>;
+
 /// Asks that `slack` be a sum of squares times `constraints`, the first of which is 1, with no degree above twice
 /// `half_degree`. Leaves out the monomials that no solution can use. Nothing if that shows that there is no solution.
 [[nodiscard]] std::optional<GramProgram> make_gram_program(const Series<double>& slack,
                                                            std::span<const Series<double>> constraints,
-                                                           std::size_t variables, std::size_t half_degree,
+                                                           const Grading& grading, std::size_t half_degree,
                                                            const Deadline& deadline);
 
 /// How many monomials have at most this degree.
-[[nodiscard]] double count_monomials(std::size_t variables, std::size_t degree);
+[[nodiscard]] double count_monomials(const Grading& grading, std::size_t degree);
 
 [[nodiscard]] double inner_product(std::span<const double> a, std::span<const double> b);
 /// y += factor * x.

@@ -62,12 +62,13 @@ class LowRankSolver final : public GramSolver {
     lengths_.push_back(length());
     if (length() < share * margin_) return Status::solved;
     if (!std::isfinite(length())) return Status::stalled;
-    if (gained_less_than(0.15, 3 + iterations_ / 5) && length() < 4 * overshoot()) {
+    const bool stuck = gained_less_than(0.01, 8 + iterations_ / 20);
+    if ((stuck || gained_less_than(0.15, 3 + iterations_ / 5)) && length() < 4 * overshoot()) {
       add_multiple(-0.75 * margin_, program_.margin, residual_);
       margin_ /= 4;
       lengths_.clear();
       gradient_.clear();
-    } else if (gained_less_than(0.01, 8)) {
+    } else if (stuck) {
       return length() > 1e-4 ? Status::infeasible : Status::stalled;
     }
     return ++iterations_ < max_iterations && margin_ > 1e-12 ? Status::running : Status::stalled;

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::size_t max_atoms = 200;
 constexpr std::size_t max_crossed_atoms = 12;
+constexpr std::size_t max_graded_variables = 6;
 
 struct PolynomialAtom {
   std::size_t position, degree;
@@ -23,15 +24,18 @@ struct PolynomialAtom {
   std::vector<Expr> coordinates;
 };
 
+// None if the conclusion is no polynomial.
 std::vector<PolynomialAtom> polynomial_atoms(const Goal& goal) {
   std::vector<PolynomialAtom> found;
-  for (std::size_t position = 0; position < goal.atoms().size(); ++position) {
+  for (std::size_t position = goal.atoms().size(); position-- > 0;) {
     const Atom& atom = goal.atoms()[position];
-    if (atom.relation == Relation::nonzero) continue;
-    if (const std::size_t degree = polynomial_degree(atom.term).value_or(0); degree > 0) {
-      found.push_back({position, degree, atom.relation, coordinates_of(atom.term)});
+    const std::optional<std::size_t> degree = polynomial_degree(atom.term);
+    if (!degree && position + 1 == goal.atoms().size()) break;
+    if (degree > 0U && atom.relation != Relation::nonzero) {
+      found.push_back({position, *degree, atom.relation, coordinates_of(atom.term)});
     }
   }
+  std::reverse(found.begin(), found.end());
   return found;
 }
 
@@ -146,9 +150,10 @@ std::optional<Placement> placed_at(const Problem& problem, const TightPoint& poi
     const Scaled value = split_factor(point.values[static_cast<std::size_t>(found - point.coordinates.begin())]);
     placement.centre[i] = value.factor;
     if (value.rest.is(1)) continue;
-    const auto anchor = std::find(problem.constants.begin(), problem.constants.end(), value.rest);
-    if (anchor == problem.constants.end()) return std::nullopt;
-    placement.anchors[i] = static_cast<std::size_t>(anchor - problem.constants.begin()) + 1;
+    const std::vector<Expr>& constants = problem.constants();
+    const auto anchor = std::find(constants.begin(), constants.end(), value.rest);
+    if (anchor == constants.end()) return std::nullopt;
+    placement.anchors[i] = static_cast<std::size_t>(anchor - constants.begin()) + 1;
   }
   return with_scales(problem, placement);
 }
@@ -164,6 +169,7 @@ bool may_be_tight(const Problem& problem, const Placement& placement) {
 
 // For a claim about two points that is an equality wherever they coincide: each x that occurs as x - y follows y.
 std::optional<Placement> along_diagonal(const Problem& problem, Placement placement) {
+  if (problem.goal.variables().size() < 2) return std::nullopt;
   const std::vector<Expr> coordinates = problem.frame(placement).coordinates;
   const auto place_of = [&](Expr x) {
     return static_cast<std::size_t>(std::find(coordinates.begin(), coordinates.end(), x) - coordinates.begin());
@@ -189,7 +195,6 @@ std::optional<Placement> along_diagonal(const Problem& problem, Placement placem
 
 std::optional<Problem> Problem::of(const Goal& goal) {
   if (goal.atoms().empty() || goal.atoms().size() > max_atoms) return std::nullopt;
-  if (!polynomial_degree(goal.atoms().back().term)) return std::nullopt;
   std::vector<PolynomialAtom> atoms = polynomial_atoms(goal);
   if (atoms.empty()) return std::nullopt;
   const PolynomialAtom target = take_target(atoms);
@@ -200,8 +205,12 @@ std::optional<Problem> Problem::of(const Goal& goal) {
   for (std::size_t position = 0; position < goal.coordinates().size(); ++position) {
     if (used.contains(goal.coordinates()[position])) coordinates.push_back(position);
   }
-  return Problem{goal, std::move(coordinates), Constraint{{target.position}, 1, target.degree}, constraints_of(atoms),
-                 irrational_constants(goal)};
+  return Problem{goal, std::move(coordinates), Constraint{{target.position}, 1, target.degree}, constraints_of(atoms)};
+}
+
+const std::vector<Expr>& Problem::constants() const {
+  if (!known_constants) known_constants = irrational_constants(goal);
+  return *known_constants;
 }
 
 Frame Problem::frame(const Placement& placement) const {
@@ -210,7 +219,7 @@ Frame Problem::frame(const Placement& placement) const {
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
     result.coordinates.push_back(goal.coordinates()[coordinates[i]]);
     const Expr centre = goal.graph().constant(placement.centre[i]);
-    result.centre.push_back(placement.anchors[i] == 0 ? centre : centre * constants[placement.anchors[i] - 1]);
+    result.centre.push_back(placement.anchors[i] == 0 ? centre : centre * constants()[placement.anchors[i] - 1]);
   }
   return result;
 }
@@ -234,6 +243,28 @@ Series<double> Problem::expand(const Constraint& constraint, const Frame& frame,
     }
     return result;
   });
+}
+
+Grading Problem::economical_grading() const {
+  Grading grading(coordinates.size(), 1);
+  if (goal.variables().size() < 2 || goal.variables().size() > max_graded_variables) return grading;
+  const std::size_t even_degree = (target.degree + 1) / 2 * 2;
+  for (const Expr variable : goal.variables()) {
+    for (std::size_t weight = even_degree / 2; weight > 1; --weight) {
+      Grading trial = grading;
+      ExprMap<std::size_t> weights;
+      for (std::size_t i = 0; i < coordinates.size(); ++i) {
+        const Expr coordinate = goal.coordinates()[coordinates[i]];
+        if (mentions(coordinate, variable)) trial[i] = weight;
+        weights[coordinate] = trial[i];
+      }
+      const std::optional<std::size_t> degree = polynomial_degree(goal.atoms()[target.atoms.front()].term, weights);
+      if (!degree || *degree > even_degree) continue;
+      grading = std::move(trial);
+      break;
+    }
+  }
+  return grading;
 }
 
 Placement Problem::middle_placement() const { return with_scales(*this, middle_of_region(*this)); }

@@ -8,6 +8,7 @@
 #include "kernel/goal.hpp"
 #include "kernel/rules/squares_series.hpp"
 #include "search/hunt.hpp"
+#include "search/squares/gram_program.hpp"
 
 namespace basin::squares {
 
@@ -32,15 +33,21 @@ struct Problem {
   std::vector<std::size_t> coordinates;  ///< positions in the goal's
   Constraint target;                     ///< the negated conclusion: the slack is its negative
   std::vector<Constraint> constraints;   ///< the first is the empty product
-  std::vector<Expr> constants;           ///< what anchors name
+  mutable std::optional<std::vector<Expr>> known_constants = std::nullopt;
 
   /// Nothing unless the conclusion is a polynomial inequality. Leaves out other atoms that are no polynomials.
   [[nodiscard]] static std::optional<Problem> of(const Goal& goal);
 
+  /// What anchors name.
+  [[nodiscard]] const std::vector<Expr>& constants() const;
   [[nodiscard]] Frame frame(const Placement& placement) const;
   [[nodiscard]] Summand summand(const Constraint& constraint) const;
   /// Leaves out the coefficients that rounding cannot tell from 0. Throws TooLarge if one overflows.
   [[nodiscard]] Series<double> expand(const Constraint& constraint, const Frame& frame, Precision precision) const;
+
+  /// Lets a variable that the slack has only to a low degree, such as a noise, count for more. That keeps the degree of
+  /// the slack, and shortens the bases.
+  [[nodiscard]] Grading economical_grading() const;
 
   [[nodiscard]] Placement middle_placement() const;
   /// Along z = w if the claim is an equality there; otherwise at the one of these points that is nearest the middle.

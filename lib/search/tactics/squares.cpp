@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <utility>
 
 #include "search/squares/rounding.hpp"
 #include "search/tactic.hpp"
@@ -22,6 +23,7 @@ constexpr double first_plan_discount = 30;
 
 struct Plan {
   Placement placement;
+  Grading grading;
   std::size_t half_degree = 0;
   Precision precision;
 };
@@ -70,7 +72,7 @@ class Run {
   [[nodiscard]] const GramSolver& solver() const { return *solver_; }
 
  private:
-  static constexpr int usual_iterations = 60;
+  static constexpr int usual_iterations = 400;
 
   GramProgram program_;
   std::unique_ptr<GramSolver> solver_, fallback_;
@@ -89,7 +91,8 @@ class Search {
     }
     // Without constraints, a higher degree adds nothing.
     if (problem_->constraints.size() > 1) greatest_half_degree_ += 2;
-    if (!fits(least_half_degree_)) problem_.reset();
+    grading_ = problem_->economical_grading();
+    if (!fits(grading_, least_half_degree_)) problem_.reset();
   }
 
   Outcome attempt(Solver& solver, Effort effort) {
@@ -102,8 +105,7 @@ class Search {
         if (outcome.decided() || outcome.unfinished) return outcome;
         proposal_.reset();
         // The kernel saw what doubles could not: a coefficient that is tiny but not 0, or a wide enclosure.
-        if (proposed_.precision.bits == 0)
-          plans_.push_front({proposed_.placement, proposed_.half_degree, {high_precision}});
+        if (std::exchange(proposed_.precision.bits, high_precision) == 0) plans_.push_front(proposed_);
       } else if (!pay(run_ ? run_->solver().cost() : cost_of_starting(plans_.front()))) {
         return Outcome::needs_effort();
       } else if (!run_) {
@@ -117,15 +119,15 @@ class Search {
   }
 
  private:
-  [[nodiscard]] bool fits(std::size_t half_degree) const {
+  [[nodiscard]] bool fits(const Grading& grading, std::size_t half_degree) const {
     return half_degree <= greatest_half_degree_ && 2 * half_degree <= PackedMonomial::max_degree &&
-           count_monomials(problem_->coordinates.size(), half_degree) <= max_basis;
+           count_monomials(grading, half_degree) <= max_basis;
   }
 
   // To expand the terms and set up the program, and a few iterations: to start is no use without those.
   [[nodiscard]] double cost_of_starting(const Plan& plan) const {
     const auto variables = static_cast<double>(problem_->coordinates.size());
-    const double size = count_monomials(problem_->coordinates.size(), plan.half_degree);
+    const double size = count_monomials(plan.grading, plan.half_degree);
     return size * (size * (size / 4 + 10 * variables + 50) + static_cast<double>(problem_->goal.scalar_cost()));
   }
 
@@ -141,7 +143,7 @@ class Search {
     if (placements_.size() == max_placements || std::count(placements_.begin(), placements_.end(), placement) > 0)
       return;
     placements_.push_back(placement);
-    plans_.push_front({placement, least_half_degree_, {}});
+    plans_.push_front({placement, grading_, least_half_degree_, {}});
   }
 
   // No program about another centre can succeed once a point of equality is known.
@@ -167,7 +169,7 @@ class Search {
       constraints.push_back(usable ? problem_->expand(constraint, frame, plan.precision) : Series<double>{});
     }
     std::optional<GramProgram> program = make_gram_program(slack_of(*problem_, frame, plan.precision), constraints,
-                                                           frame.scale.size(), plan.half_degree, deadline);
+                                                           plan.grading, plan.half_degree, deadline);
     if (program) {
       run_ = std::make_unique<Run>(std::move(*program), deadline);
     } else {
@@ -206,7 +208,9 @@ class Search {
     run_.reset();
     ++finished_plans_;
     if (plan.precision.bits != 0) return;
-    if (fits(plan.half_degree + 1)) plans_.push_back({plan.placement, plan.half_degree + 1, {}});
+    const Grading plain(plan.grading.size(), 1);
+    const std::size_t half_degree = plan.half_degree + (plan.grading == plain ? 1 : 0);
+    if (fits(plain, half_degree)) plans_.push_back({plan.placement, plain, half_degree, {}});
     // Over a very wide region the low-order terms vanish beside the others, though they may be the ones that matter.
     const auto is_wide = [](const Rational& scale) { return scale > 16; };
     if (std::any_of(plan.placement.scale.begin(), plan.placement.scale.end(), is_wide)) {
@@ -217,6 +221,7 @@ class Search {
 
   std::optional<Problem> problem_;
   std::size_t least_half_degree_ = 0, greatest_half_degree_ = 0;
+  Grading grading_;
   std::vector<Placement> placements_;
   std::deque<Plan> plans_;
   std::unique_ptr<Run> run_;  // of the first plan
