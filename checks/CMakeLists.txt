@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED CONFIG)
 find_package(CLI11 REQUIRED CONFIG)
 
 basin_layer(common common PUBLIC basin_kernel basin_language
-            PRIVATE Boost::headers TBB::tbb $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+            PRIVATE Boost::headers TBB::tbb nlohmann_json::nlohmann_json)
 # Replay must not depend on the search.
 basin_layer(verify verify PUBLIC basin_common)
 
@@ -25,3 +25,7 @@ target_link_libraries(basin PRIVATE basin_commands CLI11::CLI11)
 target_compile_definitions(basin PRIVATE BASIN_VERSION="${PROJECT_VERSION}")
 # Both take long to optimise, and run for microseconds.
 set_source_files_properties(cli/parse.cpp common/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+if(BASIN_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()

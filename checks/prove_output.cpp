@@ -33,6 +33,7 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"separate", "bounding each part of a sum"},
       {"shift", ""},
       {"span", "reduction to inner products"},
+      {"squares", "a sum of squares"},
       {"univariate", "Sturm's theorem"},
       // clang-format on
   };

@@ -10,6 +10,8 @@ if(PROJECT_IS_TOP_LEVEL)
   if(BASIN_CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${BASIN_CCACHE})
   endif()
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O2 -DNDEBUG)
 endif()
 
 set(CMAKE_CXX_STANDARD 20)
@@ -17,6 +19,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Directed rounding is only meaningful if the compiler neither fuses nor reorders operations.
@@ -31,15 +35,16 @@ function(basin_library name sources)
   target_compile_features(basin_${name} PUBLIC cxx_std_20)
   target_include_directories(basin_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>
                                                   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  # Users of an installed basin do not need the libraries that are only headers.
+  list(TRANSFORM ARGN REPLACE "^(Boost|Eigen3|nlohmann_json)::.*" "$<BUILD_INTERFACE:\\0>")
   target_link_libraries(basin_${name} PRIVATE fmt::fmt ${ARGN})
+  add_library(basin::${name} ALIAS basin_${name})
+  set_target_properties(basin_${name} PROPERTIES EXPORT_NAME ${name})
+  set_property(GLOBAL APPEND PROPERTY BASIN_LIBRARIES basin_${name})
 endfunction()
 
 # The same, from every source in and below FOLDER.
 function(basin_layer name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  if(NOT sources)
-    add_library(basin_${name} INTERFACE)
-    return()
-  endif()
   basin_library(${name} "${sources}" ${ARGN})
 endfunction()

@@ -58,3 +58,20 @@ foreach(script IN LISTS scripts)
     set_tests_properties(${name} PROPERTIES DISABLED ON)
   endif()
 endforeach()
+
+if(BASIN_INSTALL)
+  add_test(NAME install
+           COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/installed
+                   -DCOMPILER=${CMAKE_CXX_COMPILER} -P ${CMAKE_CURRENT_SOURCE_DIR}/install/find_package.cmake)
+endif()
+
+if(BASIN_BUILD_PYTHON)
+  set(site ${PROJECT_BINARY_DIR}/python)
+  add_test(NAME python_install
+           COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --component python --prefix ${site})
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+  add_test(NAME python COMMAND Python::Interpreter -B -m pytest -q -rs -p no:cacheprovider tests/python
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python_install PROPERTIES FIXTURES_SETUP python_package)
+  set_tests_properties(python PROPERTIES FIXTURES_REQUIRED python_package ENVIRONMENT PYTHONPATH=${site})
+endif()

@@ -88,7 +88,9 @@ class ProgramTest(unittest.TestCase):
         (self.folder / "data.claim").write_text('let v = load("v.csv")\nlet c = 0\nclaim a: v > c\nclaim b: v < 9\n')
         (self.folder / "v.csv").write_text("1,2\n")
         self.expect(0, "prove", "data.claim", "--claim", "a", "--certificate", "cert")
-        self.assertTrue(json.loads(self.expect(0, "verify", "data.claim", "cert", "--claim", "a", "--json"))["accepted"])
+        self.assertTrue(
+            json.loads(self.expect(0, "verify", "data.claim", "cert", "--claim", "a", "--json"))["accepted"]
+        )
         self.assertIn("no verdict on b", self.expect(1, "verify", "data.claim", "cert"))
         self.assertIn("line 2", self.expect(1, "verify", "data.claim", "cert", "--claim", "a", "--set", "c=1/2"))
         (self.folder / "v.csv").write_text("1,3\n")

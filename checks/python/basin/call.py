@@ -1,0 +1,84 @@
+"""Turns the arguments of a function into the words of a command, and its answer into a result."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias, TypedDict, TypeVar
+
+from . import _core
+from .exact import Expression, array_from, text_from
+from .result import Result
+
+Path: TypeAlias = str | os.PathLike[str]
+#: The path of a claim file, or its text. A string is a path if it is one line that ends in .claim or .smt2, or is the
+#: name of a file.
+Source: TypeAlias = Path
+
+R = TypeVar("R", bound=Result)
+
+
+class Limits(TypedDict, total=False):
+    """What every command takes."""
+
+    #: In seconds; 60 by default. May be math.inf.
+    timeout: float
+    threads: int
+    #: Gets a line that says how far the work has come, a few times a second.
+    progress: Callable[[str], object]
+    #: Replaces the right side of each `let` that it names.
+    set: Mapping[str, Expression]
+
+
+class Options(Limits, total=False):
+    """What every command on a claim file takes."""
+
+    #: Arrays, tensors or numbers, each with its exact value. One replaces the `let` of its name, or is predefined.
+    data: Mapping[str, Any]
+    #: The claim, or the claims, to work on.
+    claims: str | Sequence[str]
+
+
+def assignments(values: Mapping[str, Expression] | None) -> list[str]:
+    return [f"{name}={text_from(value)}" for name, value in (values or {}).items()]
+
+
+def _word(value: Any) -> str | bytes:
+    return os.fsencode(value) if isinstance(value, os.PathLike) else text_from(value)
+
+
+def _is_path(source: Source) -> bool:
+    if not isinstance(source, str):
+        return True
+    return "\n" not in source and (source.endswith((".claim", ".smt2")) or os.path.isfile(source))
+
+
+class Words(list[Any]):
+    """The several values of one option, as opposed to one value that is a list."""
+
+
+def call(kind: type[R], command: str, source: Source | None, own: Mapping[str, Any], common: Mapping[str, Any]) -> R:
+    """`own` has a value for each of the command's parameters; None or False leaves one out."""
+    for name in common.keys() - Options.__optional_keys__:
+        raise TypeError(f"{command}() got an unexpected keyword argument '{name}'")
+    claims = common.get("claims") or []
+    given = {
+        "--timeout": common.get("timeout"),
+        "--threads": common.get("threads"),
+        "--set": Words(assignments(common.get("set"))),
+        "--claim": Words([claims] if isinstance(claims, str) else claims),
+        **own,
+    }
+    words = {
+        name: [_word(item) for item in (value if isinstance(value, Words) else [value])]
+        for name, value in given.items()
+        if value is not None and value is not False and not (isinstance(value, Words) and not value)
+    }
+    text = None
+    if source is not None and _is_path(source):
+        words["FILE"] = [os.fsencode(source)]
+    elif source is not None:
+        text = str(source)
+    arrays = {name: array_from(name, value) for name, value in (common.get("data") or {}).items()}
+    answer, shown, exit_code = _core.run(command, words, text, arrays, common.get("progress"))
+    fields = json.loads(answer)
+    return kind.from_json({**fields, "text": shown, "json": fields, "exit_code": exit_code})
