@@ -43,10 +43,12 @@ std::vector<std::uint32_t> diagonal_positions(std::size_t rows, std::size_t colu
 Value identity(const Call& call) {
   const std::size_t n = call[0].extent();
   const Shape shape = square_shape(call, n);
-  call.elaborator.charge(shape.size() / 64, call.span);
+  Expr& known = call.elaborator.identities[n];
+  if (known) return known;
+  call.elaborator.charge(shape.size() / 32, call.span);
   std::vector<double> values(shape.size());
   for (const std::size_t position : diagonal_positions(n, n)) values[position] = 1;
-  return call.graph().data(Block(std::move(values)), shape);
+  return known = call.graph().data(Block(std::move(values)), shape);
 }
 
 Expr diagonal_of(const Operand& matrix) {

@@ -34,7 +34,8 @@ Value differentiate(const Call& call, bool twice) {
   call.record_at(function, point);
   result = substitute(result, {{parameter, point}});
   // Each level of grad within grad can multiply the size.
-  call.elaborator.charge((call.graph().node_count() - nodes) / 2, call.span);
+  const std::size_t made = call.graph().node_count() - nodes;
+  call.elaborator.charge(call.elaborator.is_abstracting() ? 8 * made : made / 2, call.span);
   return result;
 }
 

@@ -14,9 +14,7 @@ Expr fold(const Call& call, std::span<const Expr> items, Combine combine) {
   if (items.size() == 1) return items[0];
   const Expr left = fold(call, items.first(items.size() / 2), combine);
   const Expr result = combine(left, fold(call, items.subspan(items.size() / 2), combine));
-  if (split_factor(result).factor.bit_size() > limits::number_bits) {
-    call.fail(fmt::format("this number is too long: the limit is {} bits", limits::number_bits));
-  }
+  call.elaborator.charge_number(split_factor(result).factor, call.span);
   return result;
 }
 

@@ -14,7 +14,9 @@ const Variable& Call::variable(std::size_t which) const {
 }
 
 void Call::record(const Formula& possible, const Formula& certain, const std::string& reason) const {
-  if (!possible.is_false()) elaborator.needs().add({possible, certain, span.quote(), reason});
+  if (possible.is_false()) return;
+  elaborator.charge(8, span);
+  elaborator.needs().add({possible, certain, span.quote(), reason});
 }
 
 void Call::record_at(const Abstraction& function, Expr point) const {

@@ -70,7 +70,8 @@ bool resembles_number(std::string_view field) {
   if (std::none_of(field.begin(), field.end(), is_digit)) return false;
   const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0 || byte >= 0xC0; };
   const auto letters = std::count_if(field.begin(), field.end(), is_letter);
-  if (field.starts_with(unicode_minus) || field.starts_with("–") || !is_letter(field[0])) return letters <= 2;
+  if (field.starts_with(unicode_minus) || field.starts_with("–") || !is_letter(field[0]))
+    return letters <= 2 || is_digit(field[0]) || is_digit(field[1]);
   // "O.5" and "x0.25" are slips; "x1" and "X.1" are names.
   const std::size_t point = field.find('.');
   if (point == std::string_view::npos || letters > 1) return false;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <deque>
@@ -31,6 +32,12 @@ Fields fields_of(const Line& line, char delimiter) {
 }
 
 bool is_number(std::string_view field) { return parse_field(field).has_value(); }
+
+// Has a word: three letters in a row that are no mark for a missing number.
+bool has_word(std::string_view field) {
+  const auto is_letter = [](unsigned char byte, bool) { return std::isalpha(byte) != 0; };
+  return !marks_no_number(field) && std::search_n(field.begin(), field.end(), 3, true, is_letter) != field.end();
+}
 
 // 0, 1, 2, ...: the names that pandas gives to columns that have none.
 bool counts_from_zero(std::span<const std::string_view> fields) {
@@ -200,12 +207,22 @@ class DelimitedReader final : public RowReader {
     for (std::size_t i = 0; i + (has_index_ ? 1 : 0) < count; ++i) {
       const Fields fields = fields_of(ahead_[i], delimiter_);
       const auto numbers = static_cast<std::size_t>(std::count_if(fields.begin(), fields.end(), resembles_number));
-      if (!fields.empty() && (numbers == 0 || (fields.size() != width && 2 * numbers <= fields.size()))) continue;
+      if (!fields.empty() &&
+          (numbers == 0 || (fields.size() != width && std::any_of(fields.begin(), fields.end(), has_word))))
+        continue;
       const auto bad = std::find_if_not(fields.begin(), fields.end(), is_number);
       refuse_field(ahead_[i], bad == fields.end() ? std::string_view() : *bad,
                    {"if this line is a title or a header, begin it with #"});
     }
+    if (count > 0 && !has_index_)
+      compare_with_header(fields_of(ahead_[count - 1], delimiter_).size(), ahead_[count], width);
     ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(count));
+  }
+
+  void compare_with_header(std::size_t names, const Line& row, std::size_t width) {
+    if (names > width && delimiter_ != ' ' && row.text.ends_with(delimiter_)) refuse(row, {}, "a value is missing");
+    // R's write.table quotes the label of each row, and gives that column no name.
+    has_index_ = names + 1 == width && row.text.starts_with('"') && !row.text.ends_with('"');
   }
 
   void refuse_numbered_header() const {

@@ -56,20 +56,31 @@ Expr slope(Expr expr, Expr parameter) {
   return without_jumps(derivative_along({&expr, 1}, parameter, some_direction(parameter))[0], parameter);
 }
 
-// `root` with zero for `t`, in each entry that is computed from the same entry of `t` alone.
-Expr where_zero(Expr root, Expr t) {
-  const Expr zero = t.graph().constant(0, t.shape());
-  if (t.shape().is_scalar()) return substitute(root, {{t, zero}});
-  const auto stops = [&](Expr node) { return node == t || !is_elementwise(node.op()) || node.shape() != t.shape(); };
+// `root` with `value` for `part`, in each entry that is computed from the same entry of `part` alone.
+Expr replace_entrywise(Expr root, Expr part, Expr value) {
+  const Shape& shape = part.shape();
+  value = broadcast_to(value, shape);
+  if (shape.is_scalar()) return substitute(root, {{part, value}});
+  const auto stops = [&](Expr node) { return node == part || !is_elementwise(node.op()) || node.shape() != shape; };
   Substitution changed;
   for (const Expr node : postorder({&root, 1}, stops)) {
     std::vector<Expr> operands;
     if (!stops(node)) {
       for (const Expr operand : node.operands()) operands.push_back(changed.at(operand));
     }
-    changed[node] = node == t ? zero : stops(node) ? node : rebuild(node, operands);
+    changed[node] = node == part ? value : stops(node) ? node : rebuild(node, operands);
   }
   return changed.at(root);
+}
+
+// Equal to `root` in each entry where `t` is zero. There a - b = 0 also means a = b, which settles Huber's loss.
+Expr where_zero(Expr root, Expr t) {
+  root = replace_entrywise(root, t, t.graph().constant(0));
+  if (t.op() != Op::add && t.op() != Op::subtract) return root;
+  const std::size_t moving = t.operand(0).is_constant() || t.operand(0).shape() != t.shape() ? 1 : 0;
+  const auto [factor, part] = split_factor(t.operand(moving));
+  if (part.is_constant() || part.shape() != t.shape()) return root;
+  return replace_entrywise(root, part, t.operand(1 - moving) / (t.op() == Op::add ? -factor : factor));
 }
 
 // The signs in a formula, and how much each matters.

@@ -34,23 +34,22 @@ std::vector<std::string> notes_on_shapes(const Call& call) {
 }
 
 // Each step can at most double a number, so checking every result keeps all arithmetic quick.
-void check_size(const Value& value, const Span& span) {
+void check_size(const Value& value, const Call& call) {
+  const Span& span = call.span;
   const Expr* array = std::get_if<Expr>(&value);
   if (array == nullptr) return;
   if (array->size() > limits::array_entries) {
     fail(span, fmt::format("{} is too large: the limit is {} entries", describe(value), limits::array_entries));
   }
   const Expr factor = array->op() == Op::multiply ? array->operand(0) : *array;
-  if (factor.op() == Op::constant && factor.value().bit_size() > limits::number_bits) {
-    fail(span, fmt::format("this number is too long: the limit is {} bits", limits::number_bits));
-  }
+  if (factor.op() == Op::constant) call.elaborator.charge_number(factor.value(), span);
 }
 
 template <class Action>
 Value perform(const Call& call, Action action) {
   try {
     Value result = action(call);
-    check_size(result, call.span);
+    check_size(result, call);
     return result;
   } catch (const ShapeError& error) {
     call.fail(error.what(), notes_on_shapes(call));
@@ -102,6 +101,13 @@ void Elaborator::charge(std::size_t steps, const Span& span) {
   }
   if ((steps_left_ - steps) / 1024 != steps_left_ / 1024) graph_.deadline.check();
   steps_left_ -= steps;
+}
+
+void Elaborator::charge_number(const Rational& number, const Span& span) {
+  const std::size_t bits = number.bit_size();
+  if (bits > limits::number_bits)
+    fail(span, fmt::format("this number is too long: the limit is {} bits", limits::number_bits));
+  charge(bits / 128, span);
 }
 
 Operand Elaborator::evaluate(const Syntax& syntax, const Environment& environment) {

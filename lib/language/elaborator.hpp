@@ -72,6 +72,12 @@ class Elaborator {
   void start_counting(std::size_t length) { steps_left_ = limits::steps + length; }
   /// Counts work towards the limit for one statement, and minds the deadline.
   void charge(std::size_t steps, const Span& span);
+  /// Counts the work of computing a number, and refuses one that is too long.
+  void charge_number(const Rational& number, const Span& span);
+  /// Whether a function's body is being evaluated at a parameter.
+  [[nodiscard]] bool is_abstracting() const { return abstractions_ > 0; }
+  /// Identity matrices by size: `eye(n)[i]` is common in loops.
+  std::map<std::size_t, Expr> identities;
 
   [[nodiscard]] Graph& graph() const { return graph_; }
   [[nodiscard]] Needs& needs() const { return *needs_; }

@@ -119,7 +119,7 @@ class NpyReader final : public RowReader {
   [[nodiscard]] std::string_view field(std::string_view header, std::string_view key) const {
     const std::string label = fmt::format("'{}':", key);
     const std::size_t at = header.find(label);
-    if (at == std::string_view::npos) refuse("its header has no " + std::string(key));
+    if (at == std::string_view::npos) refuse(fmt::format("its header has no {}", key));
     return header.substr(at + label.size());
   }
 

@@ -179,6 +179,17 @@ TEST_CASE("grad is defined where there is one subgradient", "[language]") {
   CHECK(gradient_at("dot(range(40), abs(z))", "range(40)", wide) == "undefined");
 }
 
+TEST_CASE("losses that are smooth across their kinks leave nothing to prove", "[language]") {
+  for (const char* loss :
+       {"min(abs(t), 1)*abs(t) - min(abs(t), 1)^2/2", "t^2/2 - relu(abs(t) - 1)^2/2", "t*abs(t)", "max(0, 1 - t)^2"}) {
+    CAPTURE(loss);
+    const std::string text =
+        "def h(t) = {}\ndef f(z) = sum(h([[1, 2], [3, 4], [5, 7]] @ z - 1))\nvar x\nvar z[2]\n"
+        "claim c: grad(h, x) < 1 and grad(f, z) < 1";
+    CHECK(read_claim_text(fmt::format(fmt::runtime(text), loss)).claims[0].hazards.empty());
+  }
+}
+
 TEST_CASE("hess is defined where the gradient has a derivative", "[language]") {
   CHECK(gradient_at("z^2*abs(z) + z^2", "2", {0}, "hess") == "true");
   CHECK(gradient_at("relu(z)^3", "0", {0}, "hess") == "true");

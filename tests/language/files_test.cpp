@@ -35,8 +35,9 @@ TEST_CASE("delimited text reads the same however it was saved", "[language]") {
   for (const char* text :
        {"0.1,-2\n3,400\n", "\uFEFF0.1,-2\r\n3,4e2\r\n", "0.1,-2\r3,400", "0.1\t-2\n3\t400\n", "  0.1   -2\n 3 +400 \n",
         "0,1;-2\n3;400\n", "sep=;\n0.1;-2\n3;400\n", "\"0,1\",\"-2\"\n\"3\",\"400\"\n", "\n0.1, -2,\n,,\n\n3, 400,\n\n",
-        "x1,x2\n0.1,-2\n3,400\n", "Run 3 of 2024\n\na,b\n0.1,-2\n3,400\n", "# a b\n0.1 −2\n# more\n3 400\n",
-        ",a,b\n0,0.1,-2\n1,3,400\n", ",0,1\n0,0.1,-2\n1,3,400\n", "\"\",\"V1\",\"V2\"\n\"p\",1/10,-2\n\"q\",3,400\n"}) {
+        "2024 results\n\"a\" \"b\"\n\"1\" 0.1 -2\n\"2\" 3 400\n", "x1,x2\n0.1,-2\n3,400\n",
+        "Run 3 of 2024\n\na,b\n0.1,-2\n3,400\n", "# a b\n0.1 −2\n# more\n3 400\n", ",a,b\n0,0.1,-2\n1,3,400\n",
+        ",0,1\n0,0.1,-2\n1,3,400\n", "\"\",\"V1\",\"V2\"\n\"p\",1/10,-2\n\"q\",3,400\n"}) {
     CAPTURE(text);
     CHECK(contents(text) == "a 2 x 2 matrix: 0.1 -2 3 400");
   }
@@ -49,6 +50,9 @@ TEST_CASE("a row with a fault is never dropped", "[language]") {
                     {"1,2\n3,nan\n", "d.csv:2:3: error: 'nan'"},
                     {"1,2x\n3,4\n", ":1:3: error: '2x'"},
                     {"O.5\n1\n", "'O.5'"},
+                    {"1,nan,\n1,2,3\n", "'nan'"},
+                    {"0.5abc\n1\n", "'0.5abc'"},
+                    {"a,b\n1,\n2,\n", "missing"},
                     {"NaN,NaN\n1,2\n", "'NaN'"},
                     {"a,b\nx,2\n3,4\n", ":2:1: error: 'x'"},
                     {",2,3\n4,5,6\n", "missing"},

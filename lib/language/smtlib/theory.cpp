@@ -175,9 +175,7 @@ void Theory::compute_case(Op op, const Boolean& guard, Expr a, Expr b, Real& cas
   }
   if (outside.is_true()) return;
   const Expr value = apply_operation(op, a, b, 0);
-  if (split_factor(value).factor.bit_size() > limits::number_bits) {
-    fail(span_, fmt::format("this number is too long: the limit is {} bits", limits::number_bits));
-  }
+  elaborator_.charge_number(split_factor(value).factor, span_);
   cases.push_back({outside.is_false() ? guard : join(true, {guard, {!outside}}), value});
 }
 
