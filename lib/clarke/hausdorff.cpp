@@ -160,14 +160,8 @@ Excess excess_of(Graph& graph, Body a, Body b) {
 Excess excess_of(const SetBounds& a, const SetBounds& b) {
   Graph& graph = *a.graph;
   if (a.is_exact() && b.is_exact()) return excess_of(graph, a.known, b.known);
-  std::vector<Vector> hints;
-  for (std::size_t i = 0; i < 2 * a.known.dimension(); ++i) {
-    const Vector axis = scaled(unit_vector(a.known.dimension(), i / 2), i % 2 == 0 ? 1 : -1);
-    for (const SetBounds* set : {&a, &b}) {
-      for (Vector& hint : set->propose(axis)) hints.push_back(std::move(hint));
-    }
-  }
-  return {excess_of(graph, a.inner(hints), b.outer()).lower, excess_of(graph, a.outer(), b.inner(hints)).upper};
+  return {excess_of(graph, a.inner(a.axis_hints()), b.outer()).lower,
+          excess_of(graph, a.outer(), b.inner(b.axis_hints())).upper};
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "clarke/local_model.hpp"
+#include "clarke/predicates.hpp"
 #include "clarke/scatter.hpp"
 #include "expr/build.hpp"
 
@@ -113,6 +114,17 @@ bool is_singular_along(const ScalarFunction& function, const Vector& point, cons
   return top.order < 1 && top.coefficient.known_sign().value_or(0) != 0;
 }
 
+Formula fails_to_be_lipschitz(const ScalarFunction& function, Expr point) {
+  return may_be_singular(function, point) && !Formula::holds(std::make_shared<LocallyLipschitz>(function, point));
+}
+
+// The terms that must stay nonnegative. The other hazards are closed sets, which a point outside is also away from.
+void collect_edges(const Formula& hazard, std::vector<Expr>& edges) {
+  if (hazard.is_comparison() && hazard.relation() == Relation::positive) edges.push_back(-hazard.term());
+  if (hazard.kind() != Formula::Kind::any) return;
+  for (const Formula& part : hazard.parts()) collect_edges(part, edges);
+}
+
 }  // namespace
 
 NormedBody::NormedBody(const ScalarFunction& function) : body(function.body) {
@@ -144,6 +156,29 @@ Formula may_be_singular(const ScalarFunction& function, Expr point) {
     }
   }
   return Formula::any(std::move(places)).substitute({{function.parameter, point}});
+}
+
+// Simplification may have hidden an edge of the domain, as in sqrt(x)^2. But t stays nonnegative near the point exactly
+// if t^(3/2) is defined there, and then that is Lipschitz if t is.
+std::vector<Hazard> hazards_at(const ScalarFunction& function, std::span<const Hazard> of_body, Expr point,
+                               const std::string& term) {
+  const Substitution at_point = {{function.parameter, point}};
+  std::vector<Hazard> hazards;
+  std::vector<Expr> edges;
+  for (const Hazard& hazard : of_body) {
+    hazards.push_back(
+        {hazard.possible.substitute(at_point), hazard.certain.substitute(at_point), hazard.term, hazard.reason});
+    collect_edges(hazard.possible, edges);
+  }
+  const Formula steep = fails_to_be_lipschitz(function, point);
+  hazards.push_back({steep, steep, term, "the function is not locally Lipschitz at the point"});
+  for (const Expr edge : edges) {
+    const Expr guard = sum(pow(edge, point.graph().constant(Rational(3, 2))));
+    const Formula outside = fails_to_be_lipschitz({function.parameter, guard}, point);
+    hazards.push_back({outside, outside, term, "the function is not locally Lipschitz: its domain ends at the point"});
+  }
+  std::erase_if(hazards, [](const Hazard& hazard) { return hazard.possible.is_false(); });
+  return hazards;
 }
 
 bool is_shown_singular(const ScalarFunction& function, Expr point) {

@@ -83,6 +83,17 @@ std::vector<Vector> SetBounds::propose(const Vector& direction) const {
   return hints;
 }
 
+std::vector<Vector> SetBounds::axis_hints() const {
+  constexpr std::size_t max_axes = 8;
+  std::vector<Vector> hints;
+  for (std::size_t i = 0; i < 2 * std::min(known.dimension(), max_axes); ++i) {
+    for (Vector& hint : propose(scaled(unit_vector(known.dimension(), i / 2), i % 2 == 0 ? 1 : -1))) {
+      hints.push_back(std::move(hint));
+    }
+  }
+  return hints;
+}
+
 void SetBounds::add(SetBounds other) {
   known = minkowski_sum(std::move(known), std::move(other.known));
   for (Estimate& estimate : other.open) open.push_back(std::move(estimate));

@@ -41,6 +41,8 @@ struct SetBounds {
   [[nodiscard]] Body outer() const;
   [[nodiscard]] SupportBound support_bound(const Vector& direction) const;
   [[nodiscard]] std::vector<Vector> propose(const Vector& direction) const;
+  /// Proposals along each of the first few axes, both ways.
+  [[nodiscard]] std::vector<Vector> axis_hints() const;
 
   void add(SetBounds other);
   /// For a linear map that is its own adjoint.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "clarke/chain_rule.hpp"
+#include "clarke/lipschitz.hpp"
 #include "clarke/nearest.hpp"
 #include "clarke/scatter.hpp"
 #include "expr/build.hpp"
@@ -261,7 +262,7 @@ SetBounds subdifferential(LocalModel model, std::size_t max_pieces) {
 SetBounds subdifferential(const ScalarFunction& function, Expr point, std::size_t max_pieces) {
   if (auto slope = gradient_away_from_kinks(function, point)) return {&point.graph(), Body{std::move(*slope)}};
   auto model = local_model(function, point);
-  if (!model) throw TooLarge("the function is not shown to be Lipschitz near the point");
+  if (!model) throw NotLipschitz();
   return subdifferential(std::move(*model), max_pieces);
 }
 

@@ -1,6 +1,7 @@
-// The two steps that exhibit a solution.
+// The steps that exhibit a solution.
 //
 // `point`: the field "values" lists the entries of the goal's variables.
+// `member`: the same, but variables that range over sets may be irrational. See `set_rules::choose_members`.
 // `crossing`: for equations without a rational solution. "values" is the centre of a box with the half-widths "radii";
 // "equations" picks k of `equations_of(goal)`; k of the radii are positive; "inverse" is any k x k matrix.
 #pragma once

@@ -4,6 +4,7 @@
 
 #include "kernel/exhibit.hpp"
 #include "kernel/rule.hpp"
+#include "kernel/rules/sets/rules.hpp"
 
 namespace basin {
 
@@ -43,9 +44,12 @@ Exhibit::Exhibit(Goal goal, Step step, int min_bits) : pending_(std::move(goal),
     }
     return;
   }
-  require(proposal.rule() == "point", "a witness needs a 'point' or a 'crossing' step");
+  const bool has_members = proposal.rule() == "member";
+  require(has_members || proposal.rule() == "point", "a witness needs a 'point', a 'member' or a 'crossing' step");
   for (std::size_t i = 0; i < coordinates.size(); ++i) pending_.point_.emplace(coordinates[i], values[i]);
-  const Formula rest = check_point(solved, pending_.point(), precision);
+  const Goal left =
+      has_members ? set_rules::choose_members(solved, proposal, pending_.point_, pending_.far_corner_) : solved;
+  const Formula rest = check_point(left, pending_.point(), precision);
   const Goal open(solved.graph(), rest);
   for (const Formula& literal : open.literals()) subgoals_.emplace_back(solved.graph(), !literal);
 }

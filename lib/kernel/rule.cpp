@@ -11,6 +11,7 @@
 #include "kernel/rules/radial.hpp"
 #include "kernel/rules/semidefinite.hpp"
 #include "kernel/rules/separable.hpp"
+#include "kernel/rules/sets/rules.hpp"
 #include "kernel/rules/sharpness.hpp"
 #include "kernel/rules/shift.hpp"
 #include "kernel/rules/spectral.hpp"
@@ -63,6 +64,19 @@ Rule rule_named(std::string_view name) {
       {"second_derivatives", function_rules::second_derivatives},
       {"segment", function_rules::segment},
       {"valley", function_rules::valley},
+      {"isolate", set_rules::isolate},
+      {"lipschitz", set_rules::lipschitz},
+      {"member_corners", set_rules::member_corners},
+      {"member_direction", set_rules::member_direction},
+      {"member_inequalities", set_rules::member_inequalities},
+      {"member_multipliers", set_rules::member_multipliers},
+      {"member_support", set_rules::member_support},
+      {"member_weights", set_rules::member_weights},
+      {"monotone", set_rules::monotone},
+      {"subset_example", set_rules::subset_example},
+      {"subset_facets", set_rules::subset_facets},
+      {"subset_member", set_rules::subset_member},
+      {"subset_vertices", set_rules::subset_vertices},
       // clang-format on
   };
   for (const auto& [known, rule] : table) {

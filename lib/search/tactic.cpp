@@ -8,6 +8,7 @@
 #include "search/tactics/functions/tactics.hpp"
 #include "search/tactics/logic.hpp"
 #include "search/tactics/radial.hpp"
+#include "search/tactics/sets/tactics.hpp"
 #include "search/tactics/spectral.hpp"
 #include "search/tactics/squares.hpp"
 #include "search/tactics/structure.hpp"
@@ -27,6 +28,10 @@ std::span<const Tactic> tactics() {
       {"region_property", settle_region_property},
       {"point_property", settle_point_property},
       {"psd", try_semidefinite},
+      {"constant sets", constant_sets_tactic},
+      {"sharp sphere", sharp_sphere_tactic},
+      {"sharp ball", sharp_ball_tactic},
+      {"variable sets", variable_sets_tactic, ranges_over_set},
 
       // Structure that makes the goal smaller.
       {"shift", try_shift, can_shift},
@@ -40,8 +45,6 @@ std::span<const Tactic> tactics() {
 
       // Whole arrays.
       {"spectral", spectral_tactic},
-      {"sharp sphere", sharp_sphere_tactic},
-      {"sharp ball", sharp_ball_tactic},
 
       // Algebra.
       {"linear", try_linear_combination},

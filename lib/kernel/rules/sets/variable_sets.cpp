@@ -1,0 +1,248 @@
+// Replaces conditions on sets by comparisons.
+#include <algorithm>
+
+#include "clarke/curvature.hpp"
+#include "clarke/members.hpp"
+#include "clarke/polytope.hpp"
+#include "clarke/set_bounds.hpp"
+#include "clarke/support.hpp"
+#include "expr/build.hpp"
+#include "expr/derivative.hpp"
+#include "kernel/rules/sets/fields.hpp"
+#include "kernel/rules/sets/rules.hpp"
+
+namespace basin::set_rules {
+namespace {
+
+using clarke::GeneralMember;
+
+// Variables that are new to the goal and distinct from each other.
+clarke::NewVariable new_variables(const Goal& goal) {
+  return [goal, count = std::make_shared<int>()](const Shape& shape) {
+    return goal.fresh_variable("s" + std::to_string(++*count), shape);
+  };
+}
+
+bool flag(const Step& step, std::string_view field) {
+  return !step.numbers(field).empty() && step.index(field, 2) == 1;
+}
+
+void absorb(GeneralMember& whole, const GeneralMember& part) {
+  whole.constraints.insert(whole.constraints.end(), part.constraints.begin(), part.constraints.end());
+  whole.singular.insert(whole.singular.end(), part.singular.begin(), part.singular.end());
+}
+
+// Each entry of a member is that entry of some value. By Caratheodory's theorem, a member is a convex combination of
+// one more value than it has entries.
+GeneralMember hull_of_values(const ConvexSet& set, const clarke::NewVariable& make, Hull hull) {
+  constexpr std::size_t max_size = 12;
+  const std::size_t size = set.shape().size();
+  require(size <= max_size, "the set has too many dimensions for copies");
+  GeneralMember whole = clarke::general_member(set, make);
+  const Expr first = whole.member;
+  std::vector<Expr> parts = {hull == Hull::by_entry ? entry(first, 0) : first}, weights;
+  while (parts.size() < (hull == Hull::by_entry ? size : size + 1)) {
+    const GeneralMember copy = clarke::general_member(set, make);
+    absorb(whole, copy);
+    if (hull == Hull::by_entry) {
+      parts.push_back(entry(copy.member, parts.size()));
+      continue;
+    }
+    const Expr weight = weights.emplace_back(make({}));
+    whole.constraints.push_back(is_nonnegative(weight) && is_nonnegative(1 - weight));
+    parts.push_back(weight * (copy.member - first));
+  }
+  whole.constraints.push_back(is_nonnegative(1 - sum(set.graph(), weights)));
+  whole.member = hull == Hull::by_entry ? stack(std::move(parts), set.shape()) : sum(set.graph(), parts);
+  return whole;
+}
+
+Goal with_member(const Goal& goal, std::size_t literal, const GeneralMember& general) {
+  const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::holds);
+  const Formula constraints = Formula::all(general.constraints), rest = without(goal, literal);
+  if (binds_variable(membership)) {
+    return {goal.graph(), constraints && rest.substitute({{membership.element, general.member}})};
+  }
+  return {goal.graph(), constraints && rest && is_zero(general.member - membership.element)};
+}
+
+// Where the general member does not speak for the set. Only conditions on other variables are kept.
+void add_singular_case(const Goal& goal, const GeneralMember& general, std::vector<Goal>& subgoals) {
+  const Formula singular = Formula::any(general.singular);
+  if (singular.is_false()) return;
+  std::vector<Formula> kept(goal.literals().begin(), goal.literals().end());
+  std::erase_if(kept, [](const Formula& literal) { return literal.is_predicate(); });
+  subgoals.emplace_back(goal.graph(), Formula::all(general.constraints) && Formula::all(std::move(kept)) && singular);
+}
+
+// The slope of the convex part at the set's point, and that part.
+struct ConvexSlope {
+  ScalarFunction convex;
+  Expr point, slope;
+};
+
+ConvexSlope convex_slope(const Membership& membership, bool prefers_convex) {
+  require(membership.set.kind() == ConvexSet::Kind::clarke, "the set is not a subdifferential");
+  const ScalarFunction function = membership.set.function();
+  const auto split = clarke::split_convex(function, prefers_convex);
+  require(split.has_value(), "the function is not shown to be convex but for a smooth part");
+  const Expr point = membership.set.point();
+  const Expr smooth_slope = substitute(gradient(split->smooth, function.parameter), {{function.parameter, point}});
+  return {{function.parameter, split->convex}, point, membership.element - smooth_slope};
+}
+
+}  // namespace
+
+// No member's product with the direction passes the bound. Nor, with "nearby", does it pass that of every value.
+std::vector<Goal> member_direction(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const auto& membership = predicate_at<Membership>(goal, literal_of(goal, step), Formula::Kind::holds);
+  require(membership.element.is_constant() && membership.set.is_constant(), "the literal depends on a variable");
+  const clarke::Vector direction = clarke::vector_of(step.numbers("direction", membership.element.size()));
+  if (!flag(step, "nearby")) {
+    const clarke::Real reach = inner_product(clarke::vector_of(membership.element), direction);
+    const clarke::SetBounds bounds = clarke::bounds_of(membership.set);
+    require((reach - support(goal.graph(), bounds.outer(), direction)).known_sign() > 0 ||
+                (reach - bounds.support_bound(direction).value).known_sign() > 0,
+            "the direction does not separate the element from the set");
+    return {};
+  }
+  const GeneralMember general = clarke::general_member(membership.set, new_variables(goal));
+  const Expr lead = dot(general.member - membership.element, array_of(goal.graph(), direction, membership.set.shape()));
+  std::vector<Goal> subgoals = {{goal.graph(), Formula::all(general.constraints) && is_nonnegative(lead)}};
+  add_singular_case(goal, general, subgoals);
+  return subgoals;
+}
+
+// A member lies in the outer body, and a non-member outside the inner one.
+std::vector<Goal> member_inequalities(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const bool holds = goal.literals()[literal].kind() == Formula::Kind::holds;
+  const auto& membership = predicate_at<Membership>(goal, literal, holds ? Formula::Kind::holds : Formula::Kind::fails);
+  const clarke::SetBounds bounds = clarke::bounds_of(membership.set, clarke::many_pieces);
+  const auto inside = clarke::inequalities_of(holds ? bounds.outer() : bounds.inner(), membership.element);
+  require(inside.has_value(), "the set has no short description by inequalities");
+  std::vector<Formula> parts(goal.literals().begin(), goal.literals().end());
+  parts[literal] = holds ? *inside : !*inside;
+  return {Goal(goal.graph(), Formula::all(std::move(parts)))};
+}
+
+// A member is a convex combination of the outer body's vertices, so the other conditions hold at one of those.
+std::vector<Goal> member_corners(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::holds);
+  const Formula rest = without(goal, literal);
+  require(binds_variable(membership) && clarke::holds_at_an_extreme(rest, membership.element),
+          "the other conditions may hold only between the vertices");
+  const auto corners = clarke::vertices(goal.graph(), clarke::bounds_of(membership.set, clarke::many_pieces).outer());
+  require(corners.has_value(), "the vertices cannot be listed");
+  std::vector<Goal> subgoals;
+  for (const clarke::Vector& corner : *corners) {
+    const Expr member = array_of(goal.graph(), corner, membership.set.shape());
+    subgoals.emplace_back(goal.graph(), rest.substitute({{membership.element, member}}));
+  }
+  return subgoals;
+}
+
+// See GeneralMember. One value serves if the values form a convex set, as they do on a line, or if the other conditions
+// hold at one of the values that a member combines. With "apart", either no norm vanishes or one does.
+Elimination eliminate_member(const Goal& goal, const Step& step) {
+  const std::size_t literal = literal_of(goal, step);
+  const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::holds);
+  const auto hull = static_cast<Hull>(step.index("hull", 3));
+  GeneralMember general = hull == Hull::unneeded ? clarke::general_member(membership.set, new_variables(goal))
+                                                 : hull_of_values(membership.set, new_variables(goal), hull);
+  require(hull != Hull::unneeded || general.is_convex || membership.element.size() == 1 ||
+              (binds_variable(membership) && clarke::holds_at_an_extreme(without(goal, literal), membership.element)),
+          "a member may lie between the gradients");
+  Elimination result;
+  std::vector<Goal> singular_cases;
+  add_singular_case(goal, general, singular_cases);
+  if (flag(step, "apart")) {
+    require(hull == Hull::unneeded && !general.norms.empty(), "there are no norms to keep apart");
+    GeneralMember smooth = clarke::general_member(membership.set, new_variables(goal), true);
+    std::vector<Formula> vanishing;
+    for (const Expr array : general.norms) {
+      const std::vector<Expr> known = goal.formula().variables(), used = variables_of(array);
+      require(std::includes(known.begin(), known.end(), used.begin(), used.end(),
+                            [](Expr a, Expr b) { return a.name() < b.name(); }),
+              "a norm is taken at a point that the goal does not name");
+      smooth.constraints.push_back(is_positive(sqnorm(array)));
+      vanishing.push_back(is_zero(array));
+    }
+    general.constraints.push_back(Formula::any(std::move(vanishing)));
+    result = {{with_member(goal, literal, smooth)}, {smooth.member}};
+  }
+  result.subgoals.push_back(with_member(goal, literal, general));
+  result.members.push_back(general.member);
+  result.subgoals.insert(result.subgoals.end(), singular_cases.begin(), singular_cases.end());
+  return result;
+}
+
+std::vector<Goal> member_multipliers(const Goal& goal, const Step& step, Precision /*precision*/) {
+  return eliminate_member(goal, step).subgoals;
+}
+
+// A point outside a compact convex set passes its support in some unit direction, and so any lower bound on it.
+std::vector<Goal> member_support(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::fails);
+  const Shape& shape = membership.set.shape();
+  const std::vector<Expr> directions =
+      shape.size() == 1 ? std::vector{goal.graph().constant(1, shape), goal.graph().constant(-1, shape)}
+                        : std::vector{goal.fresh_variable("direction", shape)};
+  std::vector<Formula> cases;
+  for (const Expr direction : directions) {
+    const clarke::LowerSupport reach = clarke::lower_support(membership.set, direction);
+    cases.push_back(is_zero(sqnorm(direction) - 1) && is_positive(dot(direction, membership.element) - reach.value));
+    cases.push_back(reach.singular);
+  }
+  return {goal.replacing(literal, Formula::any(std::move(cases)))};
+}
+
+std::vector<Goal> subset_member(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const auto& inclusion = predicate_at<Inclusion>(goal, literal, Formula::Kind::fails);
+  const Expr member = goal.fresh_variable("member", inclusion.subset.shape());
+  return {goal.replacing(literal, is_member(member, inclusion.subset) && !is_member(member, inclusion.superset))};
+}
+
+std::vector<Goal> isolate(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const auto& membership = predicate_at<Membership>(goal, literal_of(goal, step), Formula::Kind::holds);
+  const std::vector<Expr> variables = membership.set.free_variables();
+  const Lists values = lists_of(step, "values");
+  require(!values.empty() && values.size() == variables.size(), "each variable needs its values");
+  Substitution there;
+  std::vector<Expr> squares;
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    require(values[k].size() == variables[k].size(), "the values do not fill a variable");
+    there[variables[k]] = clarke::array_of(goal.graph(), clarke::vector_of(values[k]), variables[k].shape());
+    squares.push_back(sqnorm(variables[k] - there[variables[k]]));
+  }
+  return {Goal(goal.graph(), goal.formula().substitute(there)),
+          Goal(goal.graph(), is_positive(sum(goal.graph(), squares)) && goal.formula())};
+}
+
+// The subdifferential of a sum with a smooth function is shifted by its gradient, and that of a convex function C is
+// the set of u with C(y) >= C(x) + u.(y - x) for all y. Two such inequalities add up to monotonicity.
+std::vector<Goal> monotone(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const bool prefers_convex = flag(step, "prefers_convex");
+  const ConvexSlope here = convex_slope(predicate_at<Membership>(goal, literal, Formula::Kind::holds), prefers_convex);
+  std::vector<Formula> parts(goal.literals().begin(), goal.literals().end());
+  if (step.numbers("partner").empty()) {
+    const Expr there = goal.variables()[step.index("toward", goal.variables().size())];
+    require(there.shape() == here.point.shape(), "the variable has another shape");
+    parts[literal] = is_nonnegative(here.convex(there) - here.convex(here.point) - dot(here.slope, there - here.point));
+  } else {
+    const std::size_t partner = step.index("partner", parts.size());
+    const ConvexSlope there =
+        convex_slope(predicate_at<Membership>(goal, partner, Formula::Kind::holds), prefers_convex);
+    require(there.convex.parameter == here.convex.parameter && there.convex.body == here.convex.body,
+            "the functions differ");
+    parts[partner] = Formula();
+    parts[literal] = is_nonnegative(dot(here.slope - there.slope, here.point - there.point));
+  }
+  return {Goal(goal.graph(), Formula::all(std::move(parts)))};
+}
+
+}  // namespace basin::set_rules
