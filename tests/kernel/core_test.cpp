@@ -1,0 +1,131 @@
+// Hand-made steps for the core rules: each that is wrong by a hair must be rejected.
+#include <sstream>
+
+#include "kernel/certificate.hpp"
+#include "kernel/cover/cell.hpp"
+#include "kernel/ranges.hpp"
+#include "language/document.hpp"
+#include "support/catch.hpp"
+
+using namespace basin;
+
+namespace {
+
+bool accepts(const std::string& text, Verdict verdict, const std::string& steps) {
+  const Document document = read_claim_text(text);
+  std::istringstream stream(steps);
+  CertificateReader reader(stream);
+  try {
+    reader.replay(document.claims.back(), verdict);
+  } catch (const Rejected& rejection) {
+    REQUIRE(std::string(rejection.what()).starts_with("line "));
+    return false;
+  }
+  return reader.at_end();
+}
+
+bool proves(const std::string& text, const std::string& steps) { return accepts(text, Verdict::proved, steps); }
+bool refutes(const std::string& text, const std::string& steps) { return accepts(text, Verdict::refuted, steps); }
+
+// The bits of the singles 1 and -1.
+const std::string one = "1065353216", minus_one = "3212836864";
+
+}  // namespace
+
+TEST_CASE("evaluation, identities and cases", "[kernel]") {
+  const std::string x = "var x in [0, 1]\nclaim c: ";
+  CHECK(proves(x + "exp(x) >= 1", "evaluate"));
+  CHECK_FALSE(proves(x + "exp(x) > 1", "evaluate"));
+  CHECK_FALSE(proves(x + "exp(x) >= 1 + 1e-30", "evaluate"));
+  CHECK_FALSE(proves(x + "exp(x) >= 1", ""));
+  CHECK_FALSE(proves(x + "exp(x) >= 1", "trust_me"));
+  CHECK(proves(x + "sin(x)^2 + cos(x)^2 >= 1", "identity literal=2"));
+  CHECK_FALSE(proves(x + "sin(x)^2 + cos(x)^2 > 1", "identity literal=2"));
+  CHECK_FALSE(proves(x + "sin(x)^2 + cos(x)^2 >= 1", "identity literal=3"));
+  CHECK(proves(x + "-1 <= x <= 2", "cases literal=2\nevaluate\nevaluate"));
+  CHECK_FALSE(proves(x + "-1 <= x <= 2", "cases literal=2\nevaluate"));
+  CHECK_FALSE(proves(x + "-1 <= x < 1", "cases literal=2\nevaluate\nevaluate"));
+  CHECK_FALSE(proves(x + "x <= -1", "cases literal=2"));
+  // The hazard needs a proof of its own, even though the term cancels.
+  CHECK_FALSE(proves(x + "x/x == 1", "evaluate\nevaluate"));
+}
+
+TEST_CASE("a cover closes a box only with a valid bound, and needs every box", "[kernel]") {
+  const std::string x = "var x in [0, 1]\nclaim c: ", cover = "cover atoms=2 orders=2 expanded=0\ncells codes=";
+  const std::string curved = "0,2,0,1,0," + one;
+  CHECK(proves(x + "x^2 - x >= -1/4", cover + curved));
+  CHECK_FALSE(proves(x + "x^2 - x > -1/4", cover + curved));
+  CHECK_FALSE(proves(x + "x^2 - x >= -1/4 + 1e-15", cover + curved));
+  CHECK_FALSE(proves(x + "x^2 - x >= -1/4", cover + "0,1,0,1,0," + one));
+  CHECK(proves(x + "x^2 - x >= -1/4", cover + "1," + curved + "," + curved));
+  CHECK_FALSE(proves(x + "x^2 - x >= -1/4", cover + "1," + curved));
+  CHECK_FALSE(proves(x + "x^2 - x >= -1/4", cover + curved + "," + curved));
+  CHECK_FALSE(proves(x + "x^2 - x >= -1/4", cover + "2," + curved + "," + curved));
+  CHECK_FALSE(proves(x + "x^2 >= 5", cover + "0,2,0,1,0," + minus_one));
+  CHECK_FALSE(proves(x + "x^2 >= 5", cover + "0,2,0,0"));
+  // At the centre both have slope 0, and they have no curvature away from the kink.
+  CHECK_FALSE(proves(x + "abs(x - 1/2) <= 1/10", cover + curved));
+  CHECK_FALSE(proves(x + "relu(x - 3/4) <= 1/10", cover + curved));
+  // A coordinate that is not expanded still ranges over its whole interval.
+  CHECK_FALSE(proves(x + "x^2 <= 1/2", "cover atoms=2 orders=2 expanded=\ncells codes=" + curved));
+}
+
+TEST_CASE("a split point lies inside, whatever the rounding mode", "[kernel]") {
+  constexpr double inf = std::numeric_limits<double>::infinity();
+  for (const Interval& x :
+       {Interval::between(0.1, 0.7), Interval::between(-inf, 3), Interval::between(-inf, -3), Interval::whole(),
+        Interval::between(3, 1e300), Interval::between(-1e308, 1.7e308), Interval::between(0, inf)}) {
+    const double point = split_point(x);
+    const UpwardRounding rounding;
+    CHECK(can_split(x));
+    CHECK(split_point(x) == point);
+  }
+}
+
+TEST_CASE("ranges hold the region, and little more", "[kernel]") {
+  const Document document =
+      read_claim_text("var z[2] in ball([1, -2], 3)\nvar t\nassume abs(t - z[0]) <= 1\nclaim c: t < 9");
+  const Goal goal = obligations(document.claims.back(), Verdict::vacuous).back();
+  const std::vector<std::pair<int, int>> expected{{-3, 5}, {-2, 4}, {-5, 1}};
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    CHECK(goal.ranges()[i].lower == expected[i].first);
+    CHECK(goal.ranges()[i].upper == expected[i].second);
+  }
+}
+
+TEST_CASE("the radial rule needs the centre, both sides and the rest", "[kernel]") {
+  const std::string x = "var x in [-1, 1]\nclaim c: ", radial = "radial moving=0 order=2",
+                    all = "\nevaluate\nevaluate\nevaluate";
+  CHECK(proves(x + "2*x^2 >= x^3", radial + all));
+  CHECK_FALSE(proves(x + "2*x^2 > x^3", radial + all));
+  CHECK_FALSE(proves(x + "2*x^2 >= x^3 + 1e-30", radial + all));
+  CHECK_FALSE(proves(x + "2*x^2 >= x^3 + 1e-30*x", radial + all));
+  CHECK_FALSE(proves(x + "2*x^2 >= x^3 - 1e-30*x", radial + all));
+  CHECK_FALSE(proves(x + "0.999*x^2 >= x^3", radial + all));
+  CHECK_FALSE(proves(x + "0.999*x^2 >= x^3", radial + " radius=1/2" + all));
+  CHECK_FALSE(proves(x + "0.999*x^2 >= x^3", radial + " radius=1/2" + all + "\nevaluate"));
+  CHECK_FALSE(proves(x + "2*x^2 >= x^3", "radial moving=0,0 order=2" + all + "\nevaluate\nevaluate"));
+  // The centre may not be the moving coordinate itself.
+  CHECK_FALSE(proves(x + "x^2 >= 1/2", radial + " rows=0 anchors=2 factors=1" + all));
+  // Beyond a kink that does not sit at the centre, the other branch counts.
+  CHECK_FALSE(proves(x + "x^2 >= 4*relu(x - 1/2)", radial + all));
+  // At x = 1 the bound has a negative multiplier here.
+  CHECK_FALSE(proves(x + "x >= 1", radial + " rows=0 anchors=0 factors=1 active=1 pivots=0" + all));
+}
+
+TEST_CASE("a witness lies exactly in the region and fails the claim", "[kernel]") {
+  const std::string q = "var q[2] in sphere()\nclaim c: q[0] < 3/5";
+  CHECK(refutes(q, "point values=3/5,4/5"));
+  CHECK_FALSE(refutes(q, "point values=0.6,0.800000000000000000000000000001"));
+  CHECK_FALSE(refutes(q, "point values=0,1"));
+  CHECK_FALSE(refutes(q, "point values=3/5"));
+  CHECK_FALSE(refutes("var x in [0, 1]\nclaim c: x/x == 2", "point values=0"));
+  CHECK(accepts("var x in [0, 1]\nclaim c: x/x == 2", Verdict::undefined, "hazard index=0\npoint values=0"));
+  CHECK_FALSE(accepts("var x in [0, 1]\nclaim c: x/x == 2", Verdict::undefined, "hazard index=0\npoint values=1e-400"));
+
+  const std::string crossing = "crossing values=1.414 radii=0.001 equations=0 inverse=0.35";
+  CHECK(refutes("var x in [0, 2]\nclaim c: x^2 != 2", crossing));
+  CHECK_FALSE(refutes("var x in [0, 2]\nclaim c: x^2 != 2.003", crossing));
+  CHECK_FALSE(refutes("var x in [0, 1.4142]\nclaim c: x^2 != 2", crossing));
+  CHECK_FALSE(refutes("var x in [0, 2]\nclaim c: x^2 != 3", "crossing values=1.414 radii=0.001 equations=0 inverse=0"));
+}

@@ -1,0 +1,136 @@
+// The hunt, branch and bound, and tight points.
+#include <fmt/core.h>
+#include <tbb/task_arena.h>
+
+#include <random>
+
+#include "search/tactics/advisor.hpp"
+#include "support/catch.hpp"
+#include "support/claims.hpp"
+
+using namespace basin;
+
+namespace {
+
+std::string number(std::mt19937& random) { return fmt::format("({}/8)", static_cast<int>(random() % 17) - 8); }
+
+// Defined everywhere, in x and y.
+std::string random_term(std::mt19937& random, int depth) {
+  if (depth == 0) return fmt::format("({}*x + {}*y + {})", number(random), number(random), number(random));
+  constexpr const char* forms[] = {"({0} + {1})",         "({0} * {1})",      "sin({0})",      "cos({0})",
+                                   "tanh({0})",           "abs({0})",         "max({0}, {1})", "exp({0}/4)",
+                                   "atan({0})",           "({0})^2",          "({0} - {1})",   "log(1 + ({0})^2)",
+                                   "({0}/(2 + ({1})^2))", "sqrt(1 + ({0})^2)"};
+  const std::string a = random_term(random, depth - 1), b = random_term(random, depth - 1);
+  return fmt::format(fmt::runtime(forms[random() % std::size(forms)]), a, b);
+}
+
+// With splitting alone, so that no counterexample gets in first.
+bool cover_closes(const std::string& text) {
+  const Document document = read_claim_text(text);
+  const Goal goal = obligations(document.claims.back(), Verdict::proved).back();
+  std::vector<Rational> atoms, expanded;
+  for (std::size_t i = 0; i < goal.atoms().size(); ++i) atoms.emplace_back(i);
+  for (std::size_t i = 0; i < goal.coordinates().size(); ++i) expanded.emplace_back(i);
+  Step step("cover");
+  step.set("atoms", atoms).set("orders", std::vector<Rational>(atoms.size(), 2)).set("expanded", expanded);
+  Cover cover(goal, step, false);
+  while (!cover.proof() && !cover.is_stuck() && cover.boxes_examined() < 3000) cover.advance(LagrangianAdvisor(false));
+  return cover.proof().has_value();
+}
+
+}  // namespace
+
+TEST_CASE("a claim that is false by 1e-13 at a known point is never proved", "[search]") {
+  std::mt19937 random(5);
+  int closed_with_slack = 0;
+  for (int trial = 0; trial < 60; ++trial) {
+    // The bowl makes (a, b) the minimum, or close to it; at times that lies on the boundary of the disc.
+    const std::string a = number(random), b = number(random), shift = trial % 3 == 0 ? "3/5, 4/5" : "1/7, 0";
+    const std::string head = fmt::format(
+        "var x\nvar y\nassume sqnorm([x, y] - [{1}, {2}] - [{3}]) <= 1\ndef f(x, y) = {0}\n"
+        "claim c: (f(x, y) - f({1}, {2}))^2 + sqnorm([x - {1}, y - {2}]) + (x - {1})*(y - {2}) >= ",
+        random_term(random, 3), a, b, shift);
+    CAPTURE(head);
+    REQUIRE_FALSE(cover_closes(head + "1e-13"));
+    REQUIRE(replayed_verdict(head + "1e-13", 2) != "proved");
+    closed_with_slack += cover_closes(head + "-1e-6") ? 1 : 0;
+  }
+  REQUIRE(closed_with_slack >= 55);
+}
+
+TEST_CASE("a tight claim is proved, and not once it is false by a hair", "[search]") {
+  std::mt19937 random(6);
+  for (int trial = 0; trial < 12; ++trial) {
+    // By construction the best constant is 1, and it is approached at the optimum along h[1] = 0.
+    const std::string head = fmt::format(
+        "let p = [{}, {}]\nvar z[2] in ball(p, 1/2)\nlet h = z - p\ndef w(x, y) = {}\n"
+        "let f = sinh(h[0])^2 + (exp(h[1]) - 1)^2*(2 + tanh(w(z[0], z[1]))^2)\nclaim c: f >= ",
+        number(random), number(random), random_term(random, 1));
+    CAPTURE(head);
+    REQUIRE(replayed_verdict(head + "0.9*sqnorm(h)") == "proved");
+    for (const char* right : {"1.000001*sqnorm(h)", "0.9*sqnorm(h) + 1e-30", "0.9*sqnorm(h) + 1e-30*h[1]",
+                              "0.9*sqnorm(h) + relu(1e-30 - 1e30*sqnorm(h - [1e-16, 0]))"}) {
+      CAPTURE(right);
+      REQUIRE(replayed_verdict(head + right, 1) != "proved");
+    }
+  }
+}
+
+TEST_CASE("points of equality are found wherever they are", "[search]") {
+  const std::string head =
+      "var x in [-2, 2]\nvar y in [-2, 2]\nvar t in [0, pi/2]\nvar w\nvar z[3] in ball(zeros(3), 1)\nclaim c: ";
+  for (const char* claim :
+       {"cos(x) >= 1 - x^2/2", "sin(t) >= 2*t/pi", "exp(w) >= 1 + w", "exp(x - 1/3) >= x + 2/3",
+        "(x^2 - 2)^2*exp(y) + y^2 + y*(x^2 - 2)/10 >= 0", "sin(z[0]) + z[1]^2/4 <= sin(1)",
+        "log(sum(exp(z))) >= log(3) + mean(z)", "cosh(y) >= cosh(x) + sinh(x)*(y - x) + (y - x)^2/4"}) {
+    CAPTURE(claim);
+    CHECK(replayed_verdict(head + claim) == "proved");
+    CHECK(replayed_verdict(
+              head + claim + (std::string(claim).find(">=") != std::string::npos ? " + 1e-30" : " - 1e-30"), 3) !=
+          "proved");
+  }
+}
+
+TEST_CASE("each verdict comes with its evidence", "[search]") {
+  const std::string head = "var x in [0, 2]\nvar q[3] in sphere()\nvar w\nclaim c: ";
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"1/(3*x - 1)^2 > 0", "undefined"},
+      {"1/(exp(x) - 2) != 0", "undefined"},
+      {"1/(q[0] - q[1] - 1/7) != 0", "undefined"},
+      {"x > 0 implies log(x) < 1", "proved"},
+      {"sqrt(x^2 - 2*x + 1) <= 1", "proved"},
+      {"q[0] + q[1] + q[2] <= 1.732", "refuted"},
+      {"w^2 - 1e30*w + 1 > 0", "refuted"},
+      {"exp(x - 1) >= x + 1e-100", "refuted"},
+      {"exp(x - 1) >= x - 1e-100", "proved"},
+      {"exp(-1e11*(x - 0.3137)^2) < 1/2", "refuted"},
+      {"1e17*(x - 0.00000000000000001) + 2 >= 0.999", "proved"},
+  };
+  for (const auto& [claim, verdict] : cases) {
+    CAPTURE(claim);
+    CHECK(replayed_verdict(head + claim) == verdict);
+  }
+  CHECK(replayed_verdict("var x in [0, 1]\nassume exp(x) >= 3\nclaim c: x > 5") == "vacuous");
+
+  const Trial on_sphere(head + "q[0] + q[1] + q[2] <= 1.7");
+  Rational length;
+  for (const auto& [coordinate, value] : on_sphere.search.decision().witness()->point()) {
+    length += square(value);
+    CHECK(value.bit_size() < 30);
+  }
+  CHECK(length == 1);
+}
+
+TEST_CASE("a certificate does not depend on the number of threads", "[search]") {
+  const std::string text =
+      "var z[3] in [-2, 2]\nclaim c: sin(z[0]*z[1]) * cos(z[1]*z[2]) * atan(z[2]) <= sin(z[0]*z[1]*1.01) * "
+      "cos(z[1]*z[2]) * atan(z[2]*0.99) + 0.06";
+  const auto certificate_on = [&](int threads) {
+    return tbb::task_arena(threads).execute([&] { return Trial(text, 8).certificate; });
+  };
+  const std::string certificate = certificate_on(1);
+  REQUIRE(certificate.starts_with("claim proved"));
+  REQUIRE(certificate.size() > 20'000);
+  CHECK(certificate == certificate_on(2));
+}
