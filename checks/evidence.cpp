@@ -135,6 +135,9 @@ Evidence evidence_of(const Claim& claim, const Decision& decision) {
     SideEvaluator evaluator(symbols, evidence, witness);
     evidence.sides = sides_of(claim, evaluator);
   }
+  evidence.counterexamples = counterexamples_in(witness);
+  // The language makes such a variable only to ask where a function is defined.
+  std::erase_if(evidence.variables, [](const Assignment& variable) { return variable.name.ends_with("#anywhere"); });
   return evidence;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "checks/common/json.hpp"
+#include "checks/landscape/counterexample.hpp"
 #include "kernel/decision.hpp"
 
 namespace basin {
@@ -33,6 +34,8 @@ struct Evidence {
   bool is_box = false;
   /// The first few comparisons that fail there.
   std::vector<Sides> sides;
+  /// For the statements about functions that fail there.
+  std::vector<Counterexample> counterexamples;
 };
 
 /// For a decision that has a witness. Leaves out the sides if they take more than a moment to evaluate.

@@ -83,6 +83,9 @@ void add_evidence(Json& object, const Evidence& evidence) {
                          .set("entry", sides.entry.empty() ? Json() : Json(sides.entry)));
   }
   object.set(evidence.is_box ? "witness_box" : "witness", std::move(point)).set("sides", std::move(comparisons));
+  Json counterexamples = Json::list();
+  for (const Counterexample& found : evidence.counterexamples) counterexamples.push(found.json);
+  if (!evidence.counterexamples.empty()) object.set("counterexamples", std::move(counterexamples));
 }
 
 std::string to_text(const Evidence& evidence, const std::string& remark) {
@@ -90,6 +93,7 @@ std::string to_text(const Evidence& evidence, const std::string& remark) {
   std::vector<std::string> variables, findings;
   for (const Assignment& variable : evidence.variables) variables.push_back(assignment_text(variable, evidence.is_box));
   for (const Sides& sides : evidence.sides) findings.push_back(sides_text(sides));
+  for (const Counterexample& found : evidence.counterexamples) findings.push_back(found.text);
   if (!remark.empty()) findings.push_back(remark);
   if (variables.empty()) return findings.empty() ? "" : "  " + joined(findings, "\n  ") + "\n";
 

@@ -5,13 +5,14 @@
 #include <map>
 #include <mutex>
 
+#include "expr/build.hpp"
 #include "expr/identity.hpp"
 #include "expr/krawczyk.hpp"
 
 namespace basin {
 namespace {
 
-constexpr std::size_t max_entries = 2'000;
+constexpr std::size_t max_entries = 2'000, max_patterned_entries = 12;
 constexpr std::size_t max_symbolic_cost = 20'000;
 constexpr int guard_bits = 32;
 
@@ -91,6 +92,63 @@ Expr rational_zero(const SecondOrder& derivatives, const IsolatedZero& zero) {
   return vanishes_exactly(gradient) ? point : Expr();
 }
 
+/// The zero as short numbers and as signed copies of the entries of `unknowns`, which are about `guess`.
+struct Pattern {
+  std::vector<std::optional<Rational>> numbers;
+  std::vector<std::pair<std::size_t, int>> copies;
+  std::vector<double> guess;
+
+  explicit Pattern(const IsolatedZero& zero) {
+    for (std::size_t i = 0; i < zero.enclosure.size(); ++i) {
+      const double value = zero.isolation.centre[i];
+      const auto twin = std::find_if(guess.begin(), guess.end(), [&](double other) {
+        return std::abs(std::abs(other) - std::abs(value)) <= zero.isolation.radii[i];
+      });
+      copies.emplace_back(twin - guess.begin(), twin != guess.end() && *twin * value < 0 ? -1 : 1);
+      if (!numbers.emplace_back(short_entry(zero, i)) && twin == guess.end()) guess.push_back(value);
+    }
+  }
+
+  [[nodiscard]] Expr filled(Expr unknowns, const Shape& shape) const {
+    std::vector<Expr> parts;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      parts.push_back(numbers[i] ? unknowns.graph().constant(*numbers[i])
+                                 : Rational(copies[i].second) * entry(unknowns, copies[i].first));
+    }
+    return stack(std::move(parts), shape);
+  }
+};
+
+bool is_inside(Expr point, const Isolation& box) {
+  const std::vector<BigInterval> values = Evaluator<BigInterval>()(point);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const BigInterval distance = abs(values[i] - BigInterval::exactly(box.centre[i]));
+    if (!certainly_positive(BigInterval::exactly(box.radii[i]) - distance)) return false;
+  }
+  return true;
+}
+
+/// A symmetry often makes some entries rational, or equal up to sign. Then the rest are a critical point in fewer
+/// unknowns, and those relations hold exactly.
+Expr patterned_zero(const SecondOrder& derivatives, const IsolatedZero& zero) {
+  const Expr parameter = derivatives.function.parameter;
+  if (parameter.size() > max_patterned_entries || scalar_cost({&derivatives.gradient, 1}) > max_symbolic_cost)
+    return {};
+  const Pattern pattern(zero);
+  const std::size_t count = pattern.guess.size();
+  if (count == 0 || count == parameter.size()) return {};
+  const Expr unknowns = parameter.graph().variable("pattern#", {count});
+  try {
+    const Expr rest = critical_point({unknowns, derivatives.function(pattern.filled(unknowns, parameter.shape()))},
+                                     parameter.graph().data(Block(pattern.guess), {count}));
+    const Expr point = pattern.filled(rest, parameter.shape());
+    const Expr gradient = substitute(derivatives.gradient, {{parameter, point}});
+    return is_inside(point, zero.isolation) && vanishes_exactly(gradient) ? point : Expr();
+  } catch (const NoCriticalPoint&) {
+    return {};
+  }
+}
+
 /// Equal functions give the same node, whatever their parameters are called.
 Expr standard_parameter(const ScalarFunction& function) {
   return function.parameter.graph().variable("critical#", function.parameter.shape());
@@ -138,6 +196,7 @@ Expr critical_point(const ScalarFunction& function, Expr guess) {
         "the Hessian is singular or nearly so, or the function is not twice differentiable");
   }
   if (const Expr exact = rational_zero(derivatives, *zero)) return exact;
+  if (const Expr simpler = patterned_zero(derivatives, *zero)) return simpler;
   return guess.graph().implicit(std::make_shared<CriticalPoint>(std::move(derivatives), guess, std::move(*zero)),
                                 guess.shape());
 }

@@ -39,6 +39,13 @@ HWY_NOINLINE void mark_undefined(std::uint8_t* undefined, Mask in_domain) {
   for (std::size_t lane = 0; lane < hn::Lanes(Tag()); ++lane) undefined[lane] |= outside[lane] != 0 ? 1 : 0;
 }
 
+/// Hides the alignment of a result: for `a = b + c`, g++ 12 can pass a return slot that ignores alignas.
+template <class T>
+HWY_INLINE T* unaligned(T* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
+}
+
 /// `domain` gives the lanes where the operation is certainly defined, or is nullptr if it always is.
 template <auto bounds, auto domain, class... Operands>
 HWY_INLINE Lanes on_lanes(const Operands&... operands) {
@@ -46,11 +53,12 @@ HWY_INLINE Lanes on_lanes(const Operands&... operands) {
   std::uint8_t undefined[Lanes::width];
   for (std::size_t lane = 0; lane < Lanes::width; ++lane) undefined[lane] = (undefined_in(operands, lane) | ...);
   Lanes result;
-  std::memcpy(result.undefined, undefined, sizeof undefined);
+  std::memcpy(unaligned(result.undefined), undefined, sizeof undefined);
+  double *const negated_lowers = unaligned(result.negated_lowers), *const uppers = unaligned(result.uppers);
   for (std::size_t lane = 0; lane < Lanes::width; lane += hn::Lanes(Tag())) {
     const Range range = bounds(load(operands, lane)...);
-    Store(range.negated_lower, Tag(), result.negated_lowers + lane);
-    Store(range.upper, Tag(), result.uppers + lane);
+    StoreU(range.negated_lower, Tag(), negated_lowers + lane);
+    StoreU(range.upper, Tag(), uppers + lane);
     if constexpr (!std::is_null_pointer_v<decltype(domain)>) {
       const Mask in_domain = domain(load(operands, lane)...);
       if (HWY_UNLIKELY(!AllTrue(Tag(), in_domain))) mark_undefined(result.undefined + lane, in_domain);

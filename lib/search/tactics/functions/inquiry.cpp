@@ -3,6 +3,20 @@
 #include <algorithm>
 
 namespace basin::function_search {
+namespace {
+
+/// The variable over whose region a property fails is best shown where it does: between the two points.
+Point with_midpoint(const Goal& goal, const Formula& literal, const Finding& finding) {
+  Point point = finding.parameters;
+  const auto from = finding.step.numbers("from"), to = finding.step.numbers("to");
+  for (const Expr variable : goal.variables()) {
+    if (from.empty() || variable.shape() != literal.expressions().front().shape()) continue;
+    for (std::size_t i = 0; i < from.size(); ++i) point.emplace(entries(variable)[i], (from[i] + to[i]) / 2);
+  }
+  return point;
+}
+
+}  // namespace
 
 Inquiry::Inquiry(const Goal& doubt) : focus(doubt, doubt.literals().size() - 1) {}
 
@@ -11,6 +25,7 @@ bool Inquiry::add(const Step& step, const Plan& plan) {
   const Goal goal = plan.proves ? focus.doubt() : Goal(focus.graph(), focus.context() && !focus.literal());
   try {
     const Reduction reduction(goal, Step(step).set("literal", goal.literals().size() - 1));
+    if (std::count(reduction.subgoals().begin(), reduction.subgoals().end(), goal) > 0) return false;
     if (reduction.subgoals().empty()) {
       finding = Finding{step, plan.proves};
     } else {
@@ -44,6 +59,8 @@ void Inquiry::pursue(Solver& solver, Route& route, Effort effort) {
 }
 
 const std::optional<Finding>& Inquiry::advance(Solver& solver, Effort effort) {
+  if (std::exchange(busy_, true)) return finding;
+  const std::unique_ptr<bool, void (*)(bool*)> release(&busy_, [](bool* busy) { *busy = false; });
   if (!finding) propose(solver, effort, !std::exchange(started_, true));
   // Learning can add routes, so each is pursued as a copy.
   for (std::size_t i = 0; i < routes_.size() && !finding; ++i) {
@@ -76,8 +93,9 @@ Outcome use_finding(Solver& solver, const Goal& goal, std::size_t literal, const
   // The literal is satisfied, so what remains is a point for the others.
   const Formula others = goal.replacing(literal, {}).formula();
   Point point = finding.parameters;
-  if (!own.variables().empty() && !finding.holds) {
-    if (Outcome outcome = solver.confirm(goal, point, effort); outcome.decided()) return outcome;
+  if (!finding.holds) {
+    const Point proposal = with_midpoint(goal, own, finding);
+    if (Outcome outcome = solver.confirm(goal, proposal, effort); outcome.decided()) return outcome;
   }
   const Formula rest = finding.holds ? others : others.substitute(assign(own.variables(), point));
   if (!rest.is_true()) {

@@ -32,7 +32,7 @@ class Inquiry {
 
   /// One round of every open step.
   [[nodiscard]] const std::optional<Finding>& advance(Solver& solver, Effort effort);
-  [[nodiscard]] bool unfinished() const { return !routes_.empty() || wants_more(); }
+  [[nodiscard]] bool unfinished() const { return busy_ || !routes_.empty() || wants_more(); }
 
  protected:
   /// Called before each round, to `add` steps.
@@ -63,22 +63,32 @@ class Inquiry {
   void pursue(Solver& solver, Route& route, Effort effort);
 
   std::vector<Route> routes_;
-  bool started_ = false;
+  bool started_ = false, busy_ = false;
 };
 
 /// Proves the goal or finds a witness, from what is found of the predicate in one of its literals.
 [[nodiscard]] Outcome use_finding(Solver& solver, const Goal& goal, std::size_t literal, const Finding& finding,
                                   Effort effort);
 
+/// The solver may forget a goal while its inquiry is at work for another one, so the caller shares it.
+template <class ItsInquiry>
+[[nodiscard]] std::shared_ptr<ItsInquiry> inquiry_for(Solver& solver, const Goal& doubt) {
+  struct Slot {
+    explicit Slot(const Goal& goal) : inquiry(std::make_shared<ItsInquiry>(goal)) {}
+    std::shared_ptr<ItsInquiry> inquiry;
+  };
+  return solver.state<Slot>(doubt).inquiry;
+}
+
 template <class Property, class ItsInquiry>
 [[nodiscard]] Outcome settle(Solver& solver, const Goal& goal, Effort effort) {
   bool unfinished = false;
   for (std::size_t literal = 0; literal < goal.literals().size(); ++literal) {
     if (goal.literals()[literal].predicate_as<Property>() == nullptr) continue;
-    ItsInquiry& inquiry = solver.state<ItsInquiry>(Focus(goal, literal).doubt());
-    const std::optional<Finding> finding = inquiry.advance(solver, effort);
+    const auto inquiry = inquiry_for<ItsInquiry>(solver, Focus(goal, literal).doubt());
+    const std::optional<Finding> finding = inquiry->advance(solver, effort);
     Outcome outcome =
-        finding ? use_finding(solver, goal, literal, *finding, effort) : Outcome::needs_effort(inquiry.unfinished());
+        finding ? use_finding(solver, goal, literal, *finding, effort) : Outcome::needs_effort(inquiry->unfinished());
     if (outcome.decided()) return outcome;
     unfinished = unfinished || outcome.unfinished;
   }

@@ -142,9 +142,9 @@ class PointInquiry final : public Inquiry {
   }
 
   void examine_instance(Solver& solver, const Point& parameters, Effort effort) {
-    auto& inquiry = solver.state<PointInquiry>(Goal(focus.graph(), !instance_at(parameters)));
-    const std::optional<Finding> found = inquiry.advance(solver, effort);
-    if (!found && inquiry.unfinished()) instances_.push_back(parameters);
+    const auto inquiry = inquiry_for<PointInquiry>(solver, Goal(focus.graph(), !instance_at(parameters)));
+    const std::optional<Finding> found = inquiry->advance(solver, effort);
+    if (!found && inquiry->unfinished()) instances_.push_back(parameters);
     if (!found || finding) return;
     if (!found->holds) finding = Finding{found->step, false, parameters};
     if (found->holds && !is_minimum_ && !std::exchange(has_direction_, true)) add(found->step, {.informs = true});
