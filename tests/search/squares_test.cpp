@@ -96,11 +96,14 @@ TEST_CASE("sums of squares prove polynomial claims of every supported kind", "[s
       "var b[3] in [-1e6, 1e6]\nclaim c: sum(b^4) + sum(b^2) >= b[0]*b[1]*b[2]",
       "var q[4] in sphere()\nclaim c: sum(q^4) >= 0.249",
       "var s[3] in [0, inf]\nassume sum(s) <= 1\nclaim c: s[0]*s[1]*s[2] <= 0.0371",
-      "def g(z) = sqnorm(outer(z, z) - [[2, 1, 1], [1, 1, 1], [1, 1, 3]])/4\nlet x = critical_point(g, [1.1, 0.8, "
-      "1.5])\n"
-      "var z[3] in ball(x, norm(x)/10)\nclaim c: g(z) - g(x) >= sqnorm(z - x)/2",
-      "var x in [-2, 2]\nvar y in [-2, 2]\nclaim c: ((1 + (x + y + 1)^2*(19 - 14*x + 3*x^2 - 14*y + 6*x*y + 3*y^2))\n"
-      " * (30 + (2*x - 3*y)^2*(18 - 32*x + 12*x^2 + 48*y - 36*x*y + 27*y^2))) >= 3",
+      R"(def g(z) = sqnorm(outer(z, z) - [[2, 1, 1], [1, 1, 1], [1, 1, 3]])/4
+         let x = critical_point(g, [1.1, 0.8, 1.5])
+         var z[3] in ball(x, norm(x)/10)
+         claim c: g(z) - g(x) >= sqnorm(z - x)/2)",
+      R"(var x in [-2, 2]
+         var y in [-2, 2]
+         let a = 1 + (x + y + 1)^2*(19 - 14*x + 3*x^2 - 14*y + 6*x*y + 3*y^2)
+         claim c: a*(30 + (2*x - 3*y)^2*(18 - 32*x + 12*x^2 + 48*y - 36*x*y + 27*y^2)) >= 3)",
   };
   for (const std::string& text : claims) {
     CAPTURE(text);
