@@ -21,6 +21,9 @@ std::span<const Tactic> tactics() {
       // clang-format off
       // Logic and evaluation.
       {"evaluate", evaluate_tactic},
+      {"sharp sphere", if_large<sharp_sphere_tactic>},
+      {"sharp ball", if_large<sharp_ball_tactic>},
+      {"spectral", if_large<spectral_tactic>},
       {"identity", identity_tactic},
       {"cases", cases_tactic, has_cases},
 
@@ -29,8 +32,8 @@ std::span<const Tactic> tactics() {
       {"point_property", settle_point_property},
       {"psd", try_semidefinite},
       {"constant sets", constant_sets_tactic},
-      {"sharp sphere", sharp_sphere_tactic},
-      {"sharp ball", sharp_ball_tactic},
+      {"sharp sphere", if_small<sharp_sphere_tactic>},
+      {"sharp ball", if_small<sharp_ball_tactic>},
       {"variable sets", variable_sets_tactic, ranges_over_set},
 
       // Structure that makes the goal smaller.
@@ -44,7 +47,7 @@ std::span<const Tactic> tactics() {
       {"early cover", early_cover_tactic},
 
       // Whole arrays.
-      {"spectral", spectral_tactic},
+      {"spectral", if_small<spectral_tactic>},
 
       // Algebra.
       {"linear", try_linear_combination},

@@ -1,6 +1,7 @@
 #include "kernel/rules/spectral.hpp"
 
 #include "expr/build.hpp"
+#include "kernel/spectral/fourth_moment.hpp"
 #include "kernel/spectral/quadratic_bound.hpp"
 
 namespace basin {
@@ -39,6 +40,21 @@ void check_sector(const Curved::Square& square, const Rational& low, const Ratio
 }
 
 template <class T>
+void check_quartic(const Curved& curved, const Quartic& quartic, QuadraticBounds<T>& bounds,
+                   const Arithmetic<T>& arithmetic) {
+  const auto ridges = bounds.sort(curved.linear, curved.values).ridges;
+  require(curved.squares.empty() && !ridges.empty(), "quartic weights need a ridge, and no squares");
+  const Rows<T>& rows = bounds.rows_of(ridges.begin()->first);
+  require(quartic.weights.size() == rows.lengths().size(), "the quartic weights do not fit the rows");
+  std::vector<T> weights;
+  for (const Rational& weight : quartic.weights) {
+    require(weight.sign() >= 0, "a quartic weight is negative");
+    weights.push_back(arithmetic.from(weight));
+  }
+  check_fourth_moment(rows, weights, {}, quartic.bound, arithmetic);
+}
+
+template <class T>
 void check(const Goal& goal, const Step& step, const Frame& frame, const Arithmetic<T>& arithmetic) {
   const Expr lagrangian = lagrangian_of(goal, step);
   const Slack slack(lagrangian, frame);
@@ -58,8 +74,14 @@ void check(const Goal& goal, const Step& step, const Frame& frame, const Arithme
   }
   const Rational& balance = step.number("balance");
   require(balance.sign() > 0, "the balance is not positive");
-  require(bounds.below(curved).at(arithmetic.from(balance), arithmetic.from(1 / balance)).certainly_semidefinite(),
-          "the quadratic lower bound is not shown to be semidefinite");
+  Quartic quartic{step.numbers("fourth_powers"), {}};
+  if (!quartic.weights.empty()) {
+    quartic.bound = step.number("quartic");
+    check_quartic(curved, quartic, bounds, arithmetic);
+  }
+  require(
+      bounds.below(curved, quartic).at(arithmetic.from(balance), arithmetic.from(1 / balance)).certainly_semidefinite(),
+      "the quadratic lower bound is not shown to be semidefinite");
 }
 
 }  // namespace

@@ -110,7 +110,17 @@ void add_to(Combination& terms, const Combination& more, const Rational& factor)
   for (const auto& [term, own] : more) add_to(terms, term, own * factor);
 }
 
+std::optional<Rational> ratio_of(const Combination& terms, const Combination& others) {
+  if (terms.empty()) return 0;
+  if (others.empty()) return std::nullopt;
+  const Rational ratio = terms.begin()->second / others.begin()->second;
+  Combination rest = terms;
+  add_to(rest, others, -ratio);
+  return rest.empty() ? std::optional(ratio) : std::nullopt;
+}
+
 Expr normal_form(Expr expr) {
+  expr = without_slices(expr);
   return rewrite({&expr, 1}, [](Expr, Expr node) { return normal_node(node); }).front();
 }
 

@@ -21,6 +21,12 @@ void add_to(Combination& terms, const Combination& more, const Rational& factor)
 /// matrix is formed: (z z' - M) z becomes (z'z) z - M z.
 [[nodiscard]] Expr normal_form(Expr expr);
 
+/// The first part of `normal_form`: products with slices of a vector become products with all of it.
+[[nodiscard]] Expr without_slices(Expr expr);
+
+/// The c for which terms = c * others, if there is one.
+[[nodiscard]] std::optional<Rational> ratio_of(const Combination& terms, const Combination& others);
+
 /// A product or a quotient of something that varies and a scalar that does not.
 struct Multiple {
   Expr factor, rest;

@@ -2,6 +2,7 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
+#include "kernel/spectral/fourth_moment.hpp"
 #include "kernel/step.hpp"
 
 namespace basin::spectral {
@@ -62,11 +63,9 @@ class Linearisation {
     return !setting_->frame.parameter && bounds_->bends().size() <= max_bends && entries <= max_jacobian_entries;
   }
 
-  /// The term is at most |adjoint| |dx| |dy|. One of the three stays a seminorm of h; the others are bounded by |h|.
+  /// The term is at most |adjoint| |dx| |dy|. One of the three stays a seminorm of h: one that is not simply linear in
+  /// z.
   void subtract_bend(const Bend<T>& bend, Expr adjoint, const T& weight, LowerBounds<T>& result) const {
-    const auto is_plain = [&](Expr node) {
-      return node == variable_ || (node.op() == Op::transpose && node.operand() == variable_);
-    };
     bool is_entrywise = is_elementwise(bend.node.op());
     if (const auto [factor, rest] = split_factor(adjoint); is_entrywise && bend.x.shape() == bend.y.shape() &&
                                                            rest.op() == Op::gather &&
@@ -75,11 +74,11 @@ class Linearisation {
       is_entrywise = false;
     }
     const Growth<T>&x = bounds_->of(bend.x), &y = bounds_->of(bend.y);
-    if (is_plain(bend.x) && is_plain(bend.y)) {
-      subtract_seminorm(adjoint, weight * (is_entrywise ? x.peak : x.change()), result);
+    if (is_affine(bend.x) && is_affine(bend.y)) {
+      subtract_seminorm(adjoint, weight * (is_entrywise ? x.peak : x.change()) * relative(y.change()), result);
       return;
     }
-    const bool keeps_x = !is_plain(bend.x) && (bend.x.shape() == bend.y.shape() || !is_entrywise || is_plain(bend.y));
+    const bool keeps_x = !is_affine(bend.x) && (bend.x.shape() == bend.y.shape() || !is_entrywise || is_affine(bend.y));
     const Growth<T>&kept = keeps_x ? x : y, &other = keeps_x ? y : x;
     const bool uses_peak = is_entrywise && (!keeps_x || bend.x.shape() == bend.y.shape());
     const T factor = weight * operator_norm(adjoint) * (uses_peak ? other.peak : other.change());
@@ -217,7 +216,7 @@ Secant<T> QuadraticBounds<T>::secant(const Combination& field) {
 }
 
 template <class T>
-LowerBounds<T> QuadraticBounds<T>::below(const Curved& function) {
+LowerBounds<T> QuadraticBounds<T>::below(const Curved& function, const Quartic& quartic) {
   const Expr variable = setting_->frame.variable();
   LowerBounds<T> bounds(variable.size());
   bounds.base.add_identity(setting_->arithmetic.from(function.identity));
@@ -230,7 +229,11 @@ LowerBounds<T> QuadraticBounds<T>::below(const Curved& function) {
   }
   const Sorted sorted = sort(linear, function.values);
   for (const auto& [matrix, profiles] : sorted.ridges) {
-    add_lower_gram(rows_of(matrix), secant_ranges(profiles, rows_of(matrix), *setting_, cells_), bounds.base);
+    if (!quartic.weights.empty() && matrix == sorted.ridges.begin()->first) {
+      add_flattened(matrix, profiles, quartic, bounds.base);
+    } else {
+      add_lower_gram(rows_of(matrix), secant_ranges(profiles, rows_of(matrix), *setting_, cells_), bounds.base);
+    }
   }
   add_expansion(sorted.field, 1, 0, false, bounds);
   if (const Expr value = total(sorted.values, variable.graph().constant(0)); !is_affine(value)) {
@@ -239,6 +242,33 @@ LowerBounds<T> QuadraticBounds<T>::below(const Curved& function) {
     add_expansion(terms_of(normal_form(gradient(value, variable))), 1, 0, true, bounds);
   }
   return bounds;
+}
+
+// The sum of b (a'h)^4 is at most radius^2 |h|^2 times its value on the unit sphere. With a parameter that is off its
+// anchor by y, the sum of b (a'y)^2 (a'h)^2 is at most radius^2 |h|^2 times the mean of the values along y and along h.
+template <class T>
+void QuadraticBounds<T>::add_flattened(Expr matrix, Profiles profiles, const Quartic& quartic, Symmetric<T>& form) {
+  const Arithmetic<T>& arithmetic = setting_->arithmetic;
+  const Frame& frame = setting_->frame;
+  const Region& region = frame.parameter ? *frame.parameter : frame.moving;
+  const Rows<T>& rows = rows_of(matrix);
+  require(!matrix.shape().is_scalar() && quartic.weights.size() == rows.lengths().size(),
+          "the quartic weights do not fit the rows");
+  const Expr weights = matrix.graph().data(Block(std::vector(quartic.weights.begin(), quartic.weights.end())),
+                                           profiles.argument.shape());
+  const Expr offset = (frame.parameter ? profiles.parameter : profiles.argument) - matmul(matrix, region.anchor);
+  profiles.slope = profiles.slope + weights * (frame.parameter ? square(offset) * profiles.argument : pow(offset, 3));
+  std::vector<T> ranges = secant_ranges(profiles, rows, *setting_, cells_), losses(ranges.size());
+  Symmetric<T> loss(rows.width());
+  subtract_fourth_powers(rows, setting_->values(weights), arithmetic.from(quartic.bound), rows.width(), arithmetic,
+                         losses, loss);
+  const T share = square(setting_->extent(region.variable).length) / arithmetic.from(frame.parameter ? 2 : 1);
+  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] += share * losses[i];
+  add_lower_gram(rows, std::move(ranges), form);
+  form.add(loss, share);
+  if (!frame.parameter) return;
+  add_lower_gram(rows, std::move(losses), loss);
+  form.add_identity(share * (loss.diagonal.front() + enclose_least_eigenvalue(loss.dense.view())));
 }
 
 // With g = J h + rest, linear <g, h> + squared |g|^2 is its value at rest = 0, plus <rest, linear h + 2 squared J h>,

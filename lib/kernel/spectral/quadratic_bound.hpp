@@ -32,6 +32,13 @@ struct LowerBounds {
   }
 };
 
+/// Weights b for the rows of a ridge, with a quartic bound for them. They let the sum of b t^4 be added to the rows,
+/// which flattens their difference quotients, and be taken off again as a whole, since few rows can be large at once.
+struct Quartic {
+  std::span<const Rational> weights;
+  Rational bound;
+};
+
 /// Everything throws Rejected if it finds no bound. The setting must outlive it.
 template <class T>
 class QuadraticBounds {
@@ -39,9 +46,9 @@ class QuadraticBounds {
   QuadraticBounds(Setting<T>& setting, std::size_t cells) : setting_(&setting), cells_(cells) {}
 
   [[nodiscard]] Secant<T> secant(const Combination& field);
-  [[nodiscard]] LowerBounds<T> below(const Curved& function);
+  /// Quartic weights belong to the function's first ridge matrix. The caller checks their bound.
+  [[nodiscard]] LowerBounds<T> below(const Curved& function, const Quartic& quartic = {});
 
- private:
   /// The ridge terms by matrix, and the other terms.
   struct Sorted {
     std::map<Expr, Profiles, StructuralOrder> ridges;
@@ -50,6 +57,9 @@ class QuadraticBounds {
 
   [[nodiscard]] Sorted sort(const Combination& field, const Combination& values) const;
   const Rows<T>& rows_of(Expr matrix);
+
+ private:
+  void add_flattened(Expr matrix, Profiles profiles, const Quartic& quartic, Symmetric<T>& form);
   void add_expansion(const Combination& field, const Rational& linear, const Rational& squared, bool integrated,
                      LowerBounds<T>& bounds);
 

@@ -41,9 +41,13 @@ std::optional<Ridge> as_ridge(Expr rows, const Frame& frame) {
 std::optional<Ridge> as_ridge_field(Expr term, const Frame& frame) {
   return through_factors(term, [&](Expr field) -> std::optional<Ridge> {
     const bool is_product = field.op() == Op::matmul;
-    const auto ridge = as_ridge(is_product ? field.operand(1) : field, frame);
+    auto ridge = as_ridge(is_product ? field.operand(1) : field, frame);
     if (!ridge || ridge->matrix.shape().is_scalar() == is_product) return std::nullopt;
-    return !is_product || field.operand(0) == normal_form(transpose(ridge->matrix)) ? ridge : std::nullopt;
+    if (!is_product) return ridge;
+    const auto ratio = ratio_of(terms_of(field.operand(0)), terms_of(normal_form(transpose(ridge->matrix))));
+    if (!ratio) return std::nullopt;
+    ridge->profile = *ratio * ridge->profile;
+    return ridge;
   });
 }
 

@@ -55,7 +55,7 @@ template <class Condition>
 Outcome prove_absolute_sum(Solver& solver, const Goal& goal, Effort effort, const Frame& frame, Step step, int& stage,
                            Condition condition) {
   for (; stage < 2; ++stage) {
-    if (stage == 1 && effort.level < 3) return Outcome::needs_effort();
+    if (stage == 1 && effort.level < (is_large(goal) ? 1 : 3)) return Outcome::needs_effort();
     try {
       const UpwardRounding rounding;
       Setting<Interval> setting(frame, {});

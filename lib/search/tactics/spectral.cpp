@@ -14,12 +14,13 @@ constexpr std::size_t max_frames = 3;
 /// Expressions with more nodes than this are written entry by entry, and have no structure to offer.
 constexpr std::size_t max_nodes = 600;
 
-/// A coarse pass, and later a fine one.
+/// A coarse pass, a fine one, and one with quartic weights.
 struct Pass {
   int level;
   std::size_t cells, hunt_steps;
+  bool is_quartic;
 };
-constexpr Pass passes[] = {{0, 8, 24}, {3, 48, 200}};
+constexpr Pass passes[] = {{0, 8, 24, false}, {2, 32, 200, false}, {3, 16, 0, true}};
 
 struct SpectralState {
   explicit SpectralState(const Goal&) {}
@@ -28,21 +29,22 @@ struct SpectralState {
 
 /// `unfinished` if the goal has a suitable form in this frame.
 Outcome prove(Solver& solver, const Goal& goal, Effort effort, const Frame& frame, std::size_t index,
-              std::size_t cells) {
+              const Pass& pass) {
   std::optional<Planner> planner;
-  const auto plan = [&](auto choose) {
-    const UpwardRounding rounding;
-    if (!planner) planner.emplace(goal, frame, index, cells);
-    return choose(*planner);
+  const auto attempt = [&](std::optional<Step> (Planner::*choose)()) {
+    std::optional<Step> step;
+    {
+      const UpwardRounding rounding;
+      if (!planner) planner.emplace(goal, frame, index, pass.cells);
+      step = ((*planner).*choose)();
+    }
+    const Outcome outcome = step ? solver.apply(goal, *step, effort) : Outcome();
+    return outcome.decided() ? outcome : Outcome::needs_effort(!step);
   };
   try {
-    std::optional<Step> step = plan([](Planner& from) { return from.forced_step(); });
-    if (step) {
-      if (Outcome outcome = solver.apply(goal, *step, effort); outcome.decided()) return outcome;
-      if (!planner->has_choices()) return Outcome::needs_effort();
-    }
-    step = plan([](Planner& from) { return from.search(); });
-    const Outcome outcome = step ? solver.apply(goal, *step, effort) : Outcome();
+    Outcome outcome = attempt(pass.is_quartic ? &Planner::search_with_quartic : &Planner::forced_step);
+    if (!outcome.decided() && !pass.is_quartic && (outcome.unfinished || planner->has_choices()))
+      outcome = attempt(&Planner::search);
     return outcome.decided() ? outcome : Outcome::needs_effort();
   } catch (const Rejected&) {
     return Outcome::exhausted();
@@ -50,6 +52,8 @@ Outcome prove(Solver& solver, const Goal& goal, Effort effort, const Frame& fram
 }
 
 }  // namespace
+
+bool is_large(const Goal& goal) { return goal.scalar_cost() > 4000; }
 
 Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
   if (goal.literals().empty() || !is_scalar_inequality(goal.literals().back())) return Outcome::exhausted();
@@ -62,14 +66,17 @@ Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
   std::size_t& next_pass = solver.state<SpectralState>(goal).next_pass;
   if (next_pass == std::size(passes)) return Outcome::exhausted();
   const Pass pass = passes[next_pass];
-  if (effort.level < pass.level) return Outcome::needs_effort();
+  // A large goal has few other methods to wait for.
+  if (effort.level < (is_large(goal) ? static_cast<int>(next_pass) : pass.level)) return Outcome::needs_effort();
   const std::vector<Frame> frames = frames_of(goal, term);
+  const bool has_predicate =
+      std::any_of(goal.literals().begin(), goal.literals().end(), std::mem_fn(&Formula::is_predicate));
   bool applies = false;
   for (std::size_t index = 0; index < std::min(frames.size(), max_frames) && !applies; ++index) {
-    Outcome outcome = prove(solver, goal, effort, frames[index], index, pass.cells);
+    Outcome outcome = prove(solver, goal, effort, frames[index], index, pass);
     applies = outcome.unfinished;
-    if (applies) {
-      const auto point = hunt_along_eigenvector(-without_norms(term), frames[index], pass.hunt_steps);
+    if (applies && pass.hunt_steps != 0 && !has_predicate) {
+      const auto point = hunt_along_eigenvector(goal, frames[index], pass.hunt_steps);
       if (point) outcome = solver.confirm_near(goal, *point, effort);
     }
     if (outcome.decided()) return outcome;

@@ -14,4 +14,19 @@ Outcome sharp_sphere_tactic(Solver& solver, const Goal& goal, Effort effort);
 /// Looks for a `sharp_ball` step.
 Outcome sharp_ball_tactic(Solver& solver, const Goal& goal, Effort effort);
 
+/// Whether expanding a goal into terms costs more than these methods do.
+[[nodiscard]] bool is_large(const Goal& goal);
+
+/// The tactic on large goals only, for a place in the table before those that expand a goal.
+template <Outcome (*tactic)(Solver&, const Goal&, Effort)>
+Outcome if_large(Solver& solver, const Goal& goal, Effort effort) {
+  return is_large(goal) ? tactic(solver, goal, effort) : Outcome::exhausted();
+}
+
+/// The same tactic on the other goals.
+template <Outcome (*tactic)(Solver&, const Goal&, Effort)>
+Outcome if_small(Solver& solver, const Goal& goal, Effort effort) {
+  return is_large(goal) ? Outcome::exhausted() : tactic(solver, goal, effort);
+}
+
 }  // namespace basin

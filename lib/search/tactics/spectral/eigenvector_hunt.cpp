@@ -8,6 +8,7 @@
 #include "expr/derivative.hpp"
 #include "kernel/spectral/combination.hpp"
 #include "linalg/dense.hpp"
+#include "search/tactics/spectral/planner.hpp"
 
 namespace basin::spectral {
 namespace {
@@ -47,20 +48,28 @@ struct Place {
 
 class Hunt {
  public:
-  Hunt(Expr slack, const Frame& frame)
-      : frame_(frame), slack_(normal_form(slack)), place_(frame.parameter.value_or(frame.moving), evaluate_) {
+  Hunt(const Goal& goal, const Frame& frame)
+      : frame_(frame),
+        slack_(normal_form(-without_norms(goal.literals().back().term()))),
+        place_(frame.parameter.value_or(frame.moving), evaluate_) {
     for (const Region& region : frame.noise) set(region.variable, evaluate_(region.anchor));
     searched_ = frame.parameter ? frame.parameter->variable : frame.variable();
     gradient_ = gradient(slack_, searched_);
-    direction_ = slack.graph().variable("spectral#direction", frame.variable().shape());
+    direction_ = goal.graph().variable("spectral#direction", frame.variable().shape());
     const Expr first = gradient(slack_, frame.variable());
     curvature_ = substitute(derivative_along({&first, 1}, frame.variable(), direction_).front(),
                             {{frame.variable(), frame.moving.anchor}});
+    for (const std::size_t literal : slice_of(goal, frame)) add_normals(goal.literals()[literal].term());
   }
 
   std::optional<Point> run(std::size_t steps) {
-    return (frame_.parameter ? alternate(steps) : descend_from_eigenvector(steps)) ? std::optional(point())
-                                                                                   : std::nullopt;
+    if (!(frame_.parameter ? alternate(steps) : descend_from_eigenvector(steps))) return std::nullopt;
+    // Solving the equations exactly moves the point a little, so it is better off the edge of the region.
+    const Vector offset = moved(values_.at(searched_), -1, place_.anchor);
+    for (const double share : {0.9, 0.99, 0.9999, 1.0}) {
+      if (normals_.empty() || score(moved(place_.anchor, share, offset)) < 0) break;
+    }
+    return point();
   }
 
  private:
@@ -69,10 +78,34 @@ class Hunt {
     evaluate_.bind(variable, std::move(values));
   }
 
+  /// Extends the orthonormal normals of the slice by those of an affine equation.
+  void add_normals(Expr equation) {
+    const Expr weights = equation.graph().variable("spectral#weights", equation.shape());
+    const Expr normal = gradient(dot(equation, weights), frame_.variable());
+    for (std::size_t i = 0; i < equation.size(); ++i) {
+      Vector unit(equation.size());
+      unit[i] = 1;
+      evaluate_.bind(weights, std::move(unit));
+      const Vector whole = evaluate_(normal), fresh = on_slice(whole);
+      if (inner(fresh, fresh) > 1e-12 * inner(whole, whole))
+        normals_.push_back(moved(Vector(fresh.size()), 1 / std::sqrt(inner(fresh, fresh)), fresh));
+    }
+  }
+
+  [[nodiscard]] Vector on_slice(Vector direction) const {
+    for (const Vector& normal : normals_) direction = moved(direction, -inner(direction, normal), normal);
+    return direction;
+  }
+
+  /// Directions off the slice get the eigenvalue of the first vector tried, which is not the least.
   Vector least_eigenvector(std::size_t steps) {
+    std::optional<double> outside;
     const auto apply = [&](std::span<const double> x, std::span<double> result) {
-      evaluate_.bind(direction_, Vector(x.begin(), x.end()));
-      std::copy_n(evaluate_(curvature_).begin(), result.size(), result.begin());
+      const Vector whole(x.begin(), x.end()), inside = on_slice(whole);
+      evaluate_.bind(direction_, inside);
+      const Vector image = on_slice(evaluate_(curvature_));
+      if (!outside) outside = inner(image, inside) / inner(inside, inside);
+      std::copy_n(moved(image, *outside, moved(whole, -1, inside)).begin(), result.size(), result.begin());
     };
     return extreme_eigenpair(apply, direction_.size(), Extreme::least, {steps, 1e-4}).vector;
   }
@@ -92,6 +125,7 @@ class Hunt {
     for (std::size_t step = 0; step < steps && value >= 0 && length > 1e-4 * place_.size; ++step) {
       if (slope.empty())
         slope = moved(evaluate_(gradient_), frame_.parameter ? 0 : -2 * value, moved(at, -1, place_.anchor));
+      slope = on_slice(std::move(slope));
       const Vector next = place_.nearest(moved(at, -length / std::sqrt(inner(slope, slope)), slope));
       const double next_value = score(next);
       length *= next_value < value ? 1.5 : 0.4;
@@ -139,14 +173,15 @@ class Hunt {
   Expr slack_, searched_, gradient_, direction_, curvature_;
   Evaluator<double> evaluate_;
   Place place_;
+  std::vector<Vector> normals_;
   std::map<Expr, Vector, StructuralOrder> values_;
 };
 
 }  // namespace
 
-std::optional<Point> hunt_along_eigenvector(Expr slack, const Frame& frame, std::size_t steps) {
+std::optional<Point> hunt_along_eigenvector(const Goal& goal, const Frame& frame, std::size_t steps) {
   const NearestRounding rounding;
-  return Hunt(slack, frame).run(steps);
+  return Hunt(goal, frame).run(steps);
 }
 
 }  // namespace basin::spectral

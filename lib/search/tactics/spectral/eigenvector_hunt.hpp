@@ -7,8 +7,8 @@
 
 namespace basin::spectral {
 
-/// A point of the frame's regions where floating point finds the scalar `slack` negative. The noise stays at its
+/// A point of the frame's regions where floating point finds the last literal true. The noise stays at its
 /// anchor. Evaluates the slack and its gradient about `steps` times.
-[[nodiscard]] std::optional<Point> hunt_along_eigenvector(Expr slack, const Frame& frame, std::size_t steps);
+[[nodiscard]] std::optional<Point> hunt_along_eigenvector(const Goal& goal, const Frame& frame, std::size_t steps);
 
 }  // namespace basin::spectral

@@ -16,12 +16,7 @@ constexpr double hopeless = -std::numeric_limits<double>::infinity();
 /// If the function is identity |h|^2 + c <g, h> + weight |g|^2 with a negative weight, that c.
 std::optional<Rational> sector_coefficient(const Curved& curved) {
   if (!curved.values.empty() || curved.squares.size() != 1 || curved.squares[0].weight.sign() > 0) return std::nullopt;
-  const Combination& field = curved.squares[0].field;
-  Combination rest = curved.linear;
-  const Rational coefficient =
-      rest.contains(field.begin()->first) ? rest[field.begin()->first] / field.begin()->second : 0;
-  add_to(rest, field, -coefficient);
-  return rest.empty() ? std::optional(coefficient) : std::nullopt;
+  return ratio_of(curved.linear, curved.squares[0].field);
 }
 
 /// The widest sector on which that function is nonnegative: between the roots of identity + c x + weight x^2.
@@ -108,19 +103,27 @@ double maximise_margin(const std::function<double(double)>& margin, int lowest, 
   return best;
 }
 
+std::vector<std::size_t> slice_of(const Goal& goal, const Frame& frame) {
+  std::vector<std::size_t> equations;
+  for (std::size_t which = 0; which < goal.literals().size() && !frame.parameter; ++which) {
+    const Formula& literal = goal.literals()[which];
+    if (literal.kind() == Formula::Kind::every_entry && literal.relation() == Relation::zero &&
+        literal.variables() == std::vector{frame.variable()} && is_affine(literal.term())) {
+      equations.push_back(which);
+    }
+  }
+  return equations;
+}
+
 Planner::Planner(const Goal& goal, const Frame& frame, std::size_t frame_index, std::size_t cells)
     : goal_(goal), frame_index_(frame_index), cells_(cells), setting_(frame, {}), bounds_(setting_, cells) {
   const auto literals = goal.literals();
-  const std::vector<Expr> known = variables_of(literals.back().term());
   const auto ball = find_ball(goal, frame.variable());
+  for (const std::size_t which : slice_of(goal, frame)) equations_.emplace_back(which);
   for (std::size_t which = 0; which + 1 < literals.size(); ++which) {
     const Formula& literal = literals[which];
-    if (literal.kind() != Formula::Kind::every_entry || frame.parameter) continue;
-    const std::vector<Expr> own = literal.variables();
-    if (std::find_first_of(own.begin(), own.end(), known.begin(), known.end()) == own.end()) continue;
-    if (literal.relation() == Relation::zero && own == std::vector{frame.variable()} && is_affine(literal.term())) {
-      equations_.emplace_back(which);
-    } else if (is_scalar_inequality(literal) && own.size() > 1 && frame.has_noise(literal.term())) {
+    if (is_scalar_inequality(literal) && mentions(literal.term(), frame.variable()) &&
+        frame.has_noise(literal.term())) {
       optional_literals_.push_back(which);
     }
   }
@@ -228,6 +231,12 @@ double Planner::with_sectors(Curved curved, Step& step, double tangent_scale) {
     };
     return std::min(value_at(spectrum.least), value_at(spectrum.greatest));
   }
+  choose_sectors(curved, step, tangent_scale);
+  return with_balance(curved, step);
+}
+
+/// Replaces every square.
+void Planner::choose_sectors(Curved& curved, Step& step, double tangent_scale) {
   std::vector<Rational> sectors;
   while (!curved.squares.empty()) {
     const auto [least, greatest] = spectrum_of(curved.squares.back().field);
@@ -240,11 +249,55 @@ double Planner::with_sectors(Curved curved, Step& step, double tangent_scale) {
     curved.replace_last_square(sectors[sectors.size() - 2], sectors.back());
   }
   step.set("sectors", sectors);
-  return with_balance(curved, step);
 }
 
-double Planner::with_balance(const Curved& curved, Step& step) {
-  const LowerBounds<Interval> bounds = bounds_.below(curved);
+/// A row's weight is what its range of quotients can lose per unit of t^2, but no one row may dominate the quartic
+/// bound.
+std::vector<double> Planner::quartic_shape(const Profiles& profiles, const Rows<Interval>& rows) {
+  const Frame& frame = setting_.frame;
+  const double radius = setting_.extent(frame.parameter.value_or(frame.moving).variable).length.upper();
+  const std::vector<Interval> ranges = secant_ranges(profiles, rows, setting_, 8);
+  std::vector<double> peaks;
+  double total = 0;
+  for (std::size_t i = 0; i < ranges.size(); ++i) {
+    peaks.push_back(ranges[i].radius() * square(rows.lengths()[i].midpoint() / radius));
+    total += peaks.back();
+  }
+  const double limit =
+      total * std::max(1 / static_cast<double>(peaks.size()), 1 / square(static_cast<double>(rows.width())));
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    peaks[i] = peaks[i] > 0 ? std::min(peaks[i], limit) / pow(rows.lengths()[i].midpoint(), 4) : 0;
+  }
+  return peaks;
+}
+
+std::optional<Step> Planner::search_with_quartic() {
+  Step step = basic_step();
+  std::optional<Curved> curved = absorb(step);
+  if (!curved) return std::nullopt;
+  choose_sectors(*curved, step, 1.25);
+  const auto ridges = bounds_.sort(curved->linear, curved->values).ridges;
+  if (ridges.empty() || ridges.begin()->first.shape().is_scalar()) return std::nullopt;
+  const Rows<Interval>& rows = bounds_.rows_of(ridges.begin()->first);
+  std::vector<Rational> shape;
+  std::vector<Interval> enclosed;
+  for (const double weight : quartic_shape(ridges.begin()->second, rows)) {
+    shape.push_back(round_to_bits(short_rational(weight), 8));
+    enclosed.push_back(Interval::enclosing(shape.back()));
+  }
+  const Rational bound = short_rational(greatest_moment(rows, enclosed, {}));
+  const auto margin = [&](double scale) {
+    const Rational factor = round_to_bits(short_rational(scale), 6);
+    std::vector<Rational> weights;
+    for (const Rational& weight : shape) weights.push_back(factor * weight);
+    step.set("fourth_powers", weights).set("quartic", factor * bound);
+    return with_balance(*curved, step, {weights, factor * bound});
+  };
+  return maximise_margin(margin, -3, 3) > 0 ? std::optional(step) : std::nullopt;
+}
+
+double Planner::with_balance(const Curved& curved, Step& step, const Quartic& quartic) {
+  const LowerBounds<Interval> bounds = bounds_.below(curved, quartic);
   const auto margin = [&](double balance) {
     const Rational exact = short_rational(balance);
     step.set("balance", exact);

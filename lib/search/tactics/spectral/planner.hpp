@@ -21,6 +21,8 @@ class Planner {
   [[nodiscard]] bool has_choices() const { return !optional_literals_.empty(); }
   /// A step that floating point expects the kernel to accept.
   [[nodiscard]] std::optional<Step> search();
+  /// The same with quartic weights, which take far longer to check.
+  [[nodiscard]] std::optional<Step> search_with_quartic();
 
  private:
   struct Spectrum {
@@ -31,7 +33,9 @@ class Planner {
   std::optional<Curved> absorb(Step& step);
   double complete(Step& step);
   double with_sectors(Curved curved, Step& step, double tangent_scale);
-  double with_balance(const Curved& curved, Step& step);
+  void choose_sectors(Curved& curved, Step& step, double tangent_scale);
+  std::vector<double> quartic_shape(const Profiles& profiles, const Rows<Interval>& rows);
+  double with_balance(const Curved& curved, Step& step, const Quartic& quartic = {});
   const Spectrum& spectrum_of(const Combination& field);
 
   Goal goal_;
@@ -42,6 +46,9 @@ class Planner {
   std::vector<std::size_t> optional_literals_;
   ExprMap<Spectrum> spectra_;
 };
+
+/// The literals that are affine equations in the moving variable.
+[[nodiscard]] std::vector<std::size_t> slice_of(const Goal& goal, const Frame& frame);
 
 [[nodiscard]] Matrix<double> midpoints_of(const Symmetric<Interval>& form);
 
