@@ -1,6 +1,7 @@
 // A claim, as a front end hands it to the kernel.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,14 @@ struct Hazard {
   Formula certain;     ///< holds only at such points; usually the same formula
   std::string term;    ///< as the user wrote it: "log(x)"
   std::string reason;  ///< "its argument is not positive"
+  /// For a term in a region: the variables whose constraints must not be assumed, since they would hide the very points
+  /// where the term has no value.
+  std::vector<Expr> unconstrained{};
+
+  [[nodiscard]] bool assumes_region_of(const Variable& variable) const {
+    return std::find(unconstrained.begin(), unconstrained.end(), variable.symbol) == unconstrained.end();
+  }
+};
 };
 
 /// One comparison of the conclusion, to show with a counterexample.
@@ -64,9 +73,12 @@ struct Claim {
   std::optional<Correlation> correlation;
   std::optional<Sharpness> sharpness;
 
-  [[nodiscard]] Formula regions() const {
+  /// All of them, or those within which a hazard must not be met.
+  [[nodiscard]] Formula regions(const Hazard& hazard = {}) const {
     std::vector<Formula> constraints;
-    for (const Variable& variable : variables) constraints.push_back(variable.constraint);
+    for (const Variable& variable : variables) {
+      if (hazard.assumes_region_of(variable)) constraints.push_back(variable.constraint);
+    }
     return Formula::all(std::move(constraints));
   }
 };

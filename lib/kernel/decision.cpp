@@ -7,10 +7,10 @@ namespace {
 
 // A set may itself be undefined where a hazard is met, and otherwise has a member. So a variable that ranges over one
 // counts only if the hazard, or the region of a variable that counts, mentions it.
-Formula within_regions(const Claim& claim, const Formula& hazard) {
-  Formula conditions = hazard;
+Formula within_regions(const Claim& claim, const Hazard& hazard, Formula conditions) {
   for (auto variable = claim.variables.rbegin(); variable != claim.variables.rend(); ++variable) {
-    const std::vector<Expr> used =
+    if (!hazard.assumes_region_of(*variable)) continue;
+ const std::vector<Expr> used =
         variable->region == Variable::Region::set ? conditions.variables() : std::vector{variable->symbol};
     if (std::find(used.begin(), used.end(), variable->symbol) != used.end())
       conditions = variable->constraint && conditions;
@@ -30,7 +30,7 @@ std::vector<Goal> obligations(const Claim& claim, Verdict verdict) {
   require(verdict == Verdict::proved || verdict == Verdict::vacuous, "this verdict needs a witness");
   const Formula regions = claim.regions();
   std::vector<Goal> goals;
-  for (const Hazard& hazard : claim.hazards) goals.emplace_back(*claim.graph, within_regions(claim, hazard.possible));
+  for (const Hazard& hazard : claim.hazards) goals.emplace_back(*claim.graph, within_regions(claim, hazard, hazard.possible));
   const Formula premises = regions && claim.assumptions;
   goals.emplace_back(*claim.graph, verdict == Verdict::proved ? premises && !claim.conclusion : premises);
   return goals;
@@ -46,7 +46,7 @@ Goal refutation_goal(const Claim& claim) {
 // If the hazard's own formula rests on a term without a value, then an earlier hazard is met, and the verdict stands.
 Goal undefinedness_goal(const Claim& claim, std::size_t hazard) {
   require(hazard < claim.hazards.size(), "the claim has no such hazard");
-  return {*claim.graph, within_regions(claim, claim.hazards[hazard].certain)};
+  return {*claim.graph, within_regions(claim, claim.hazards[hazard], claim.hazards[hazard].certain)};
 }
 
 Decision::Decision(const Claim& claim, Verdict verdict, std::vector<Proof> proofs)

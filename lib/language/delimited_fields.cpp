@@ -51,7 +51,7 @@ std::optional<Rational> parse_field(std::string_view field) {
   std::replace(text.begin(), text.end(), ',', '.');
   for (int sign = 0; sign < 2; ++sign) {
     const std::size_t at = text.find(unicode_minus);
-    if (at != std::string::npos) text.replace(at, unicode_minus.size(), "-");
+    if (at != std::string::npos) text.erase(at, unicode_minus.size() - 1)[at] = '-';
   }
   return Rational::parse(text);
 }

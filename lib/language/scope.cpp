@@ -93,9 +93,16 @@ Claim Scope::claim(Graph& graph, std::string name, const Condition& condition, c
   result.sharpness = condition.sharpness;
 
   Needs all;
-  for (const std::size_t i : relevant_variables(needs)) {
+  const std::vector<std::size_t> relevant = relevant_variables(needs);
+  // When a region is examined, neither it nor a later one with hazards is known to have a meaning.
+  std::vector<Expr> doubtful;
+  for (const std::size_t i : relevant) {
     result.variables.push_back(regions_[i].variable);
-    if (regions_[i].needs.has_hazards()) all.include_where(guard_of_region(i), regions_[i].needs);
+    if (regions_[i].needs.has_hazards()) doubtful.push_back(regions_[i].variable.symbol);
+  }
+  for (; !doubtful.empty(); doubtful.erase(doubtful.begin())) {
+    const std::size_t i = by_symbol_.at(doubtful.front());
+    all.include_where(guard_of_region(i), regions_[i].needs, doubtful);
   }
   // A command may bring variables of its own.
   for (const Expr symbol : needs.mentions()) {

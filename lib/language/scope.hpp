@@ -54,6 +54,7 @@ class Scope {
 
   [[nodiscard]] Formula assumptions_before(std::size_t count) const;
   [[nodiscard]] Formula guard_of_region(std::size_t variable) const;
+  
   void add_involved(std::span<const Expr> symbols, std::unordered_set<std::size_t>& involved) const;
   [[nodiscard]] std::vector<std::size_t> relevant_variables(const Needs& needs) const;
 

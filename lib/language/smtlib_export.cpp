@@ -64,8 +64,15 @@ class Writer {
 
   std::string script() {
     std::vector<Formula> failures{claim_.assumptions && !claim_.conclusion};
-    for (const Hazard& hazard : claim_.hazards) failures.push_back(hazard.possible);
-    const Formula problem = claim_.regions() && Formula::any(std::move(failures));
+    Formula bad_region = Formula::truth(false);
+    for (const Hazard& hazard : claim_.hazards) {
+      if (!hazard.unconstrained.empty()) {
+        bad_region = bad_region || (claim_.regions(hazard) && hazard.possible);
+      } else {
+        failures.push_back(hazard.possible);
+      }
+    }
+    const Formula problem = (claim_.regions() && Formula::any(std::move(failures))) || bad_region;
     if (scalar_cost(problem.expressions()) > most_operations) refuse(claim_, "it is too large");
     for (const Variable& variable : claim_.variables) {
       for (const Expr coordinate : entries(variable.symbol)) static_cast<void>(term(coordinate));

@@ -98,9 +98,9 @@ std::size_t Needs::include(const Needs& other) {
   return count;
 }
 
-void Needs::include_where(const Formula& guard, const Needs& inner) {
+void Needs::include_where(const Formula& guard, const Needs& inner, const std::vector<Expr>& unconstrained) {
   for (const auto& hazard : inner.hazards_) {
-    add(Hazard{guard && hazard->possible, guard && hazard->certain, hazard->term, hazard->reason});
+    add(Hazard{guard && hazard->possible, guard && hazard->certain, hazard->term, hazard->reason, unconstrained});
   }
   for (const Expr variable : inner.mentions_) mention(variable);
 }

@@ -96,8 +96,8 @@ class Needs {
   void mention(Expr variable);
   /// `other` must not change or move while this is being added to. Returns how many items were copied.
   std::size_t include(const Needs& other);
-  /// Adds `inner`, whose terms are only reached where `guard` holds.
-  void include_where(const Formula& guard, const Needs& inner);
+  /// Adds `inner`, whose terms are only reached where `guard` holds. See Hazard for `unconstrained`.
+  void include_where(const Formula& guard, const Needs& inner, const std::vector<Expr>& unconstrained = {});
 
   [[nodiscard]] std::vector<Hazard> hazards() const;
   [[nodiscard]] bool has_hazards() const { return !hazards_.empty(); }

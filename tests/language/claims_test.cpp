@@ -136,6 +136,13 @@ TEST_CASE("regions become constraints", "[language]") {
   CHECK(at("var q[2] in sphere()\nclaim c: q > 0", {Rational(3, 5), Rational(4, 5)}) == "true");
 }
 
+TEST_CASE("a region does not hide the points where it has no meaning", "[language]") {
+  const std::string region = "var x in [-1, 1]\nvar y in [0, sqrt(x)]\n";
+  CHECK(at(region + "claim c: y <= 1", {-1, 0}) == "undefined");
+  CHECK(at(region + "claim c: y <= 1", {-2, 0}) == "outside");
+  CHECK(at(region + "assume x >= 0\nclaim c: y <= 1", {-1, 0}) == "outside");
+}
+
 TEST_CASE("the named inequalities are their definitions", "[language]") {
   const Document document = read_claim_text(
       "var z[2]\nvar d[2]\nlet s = [1, 2]\nlet good = correlated(d, z, s, 2, 3, 5)\nclaim a: good\n"

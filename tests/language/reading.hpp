@@ -34,14 +34,14 @@ inline std::string at(const std::string& text, const std::vector<Rational>& valu
   for (const Variable& variable : claim.variables) size += variable.symbol.size();
   if (size != values.size()) return "has " + std::to_string(size) + " coordinates";
   const auto truth = [&](const Formula& formula) { return truth_at(claim, formula, values); };
-  if (truth(claim.regions()) == false) return "outside";
   bool doubt = false;
   for (const Hazard& hazard : claim.hazards) {
-    if (truth(hazard.certain) == true) return "undefined";
+    if (truth(claim.regions(hazard)) == false) continue;
+    if (truth(claim.regions(hazard) && hazard.certain) == true) return "undefined";
     doubt |= truth(hazard.possible) != false;
   }
   if (doubt) return "in doubt";
-  if (truth(claim.assumptions) == false) return "outside";
+  if (truth(claim.regions() && claim.assumptions) == false) return "outside";
   const std::optional<bool> holds = truth(claim.conclusion);
   return !holds ? "unknown" : *holds ? "true" : "false";
 }
