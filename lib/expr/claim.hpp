@@ -37,7 +37,6 @@ struct Hazard {
     return std::find(unconstrained.begin(), unconstrained.end(), variable.symbol) == unconstrained.end();
   }
 };
-};
 
 /// One comparison of the conclusion, to show with a counterexample.
 struct Comparison {
