@@ -1,0 +1,284 @@
+#include "checks/run/log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "checks/run/judge.hpp"
+#include "checks/run/log_comparison.hpp"
+#include "checks/run/logged_step.hpp"
+#include "expr/build.hpp"
+
+namespace basin {
+namespace {
+
+/// A step counts toward the supported constants if it is this many times its rounding.
+constexpr double well_above = 1000;
+
+/// The exact values of rows that have gone by. Text is read a second time, and only as far as it is needed.
+class ExactRows {
+ public:
+  explicit ExactRows(std::filesystem::path path) : path_(std::move(path)) {}
+
+  /// For indices that never decrease.
+  void append(std::size_t index, std::vector<Rational>& values) {
+    if (!reader_) reader_ = RowReader::open(path_);
+    for (; read_ <= index; ++read_) {
+      if (!reader_->next()) throw UsageError(fmt::format("{} changed while it was read", path_.string()));
+    }
+    const std::vector<Rational> row = reader_->exact();
+    values.insert(values.end(), row.begin(), row.end());
+  }
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<RowReader> reader_;
+  std::size_t read_ = 0;
+};
+
+/// The constants at one step. Those that scale with z - zs are scaled as it is.
+struct Constants {
+  Interval eta, alpha, beta, eps, gamma;
+};
+
+struct Slacks {
+  Interval correlation, one_step;
+};
+
+// With d = m / eta, and |z+ - zs|^2 = |h|^2 - 2 <m, h> + |m|^2.
+Slacks slacks_of(const LoggedStep::Products& step, const Constants& given, bool is_sharp) {
+  const Interval demand = given.alpha * square(step.distance) + given.gamma * step.distance - given.eps;
+  const Interval gain = step.progress - given.eta * demand;
+  return {gain / given.eta - given.beta * square(step.motion / given.eta),
+          is_sharp ? gain : gain + gain - square(step.motion)};
+}
+
+void keep_least(std::optional<Interval>& least, const Interval& value) { least = least ? min(*least, value) : value; }
+
+class LogChecker {
+ public:
+  LogChecker(const Document& document, const Method& method, const RunOptions& options, RunResult& result)
+      : method_(method),
+        options_(options),
+        result_(result),
+        findings_(result.log.emplace()),
+        reader_(RowReader::open(options.log)),
+        rounding_(LogRounding::of(options.log)),
+        exact_rows_(options.log),
+        judge_(method),
+        comparison_(document, *method.claim, options),
+        root_size_(std::ceil(std::sqrt(static_cast<double>(method.point.size())))),
+        all_constants_(stack({method.eta, method.alpha, method.beta, method.eps, method.gamma}, Shape{5})),
+        constants_({method.state, method.step}, {all_constants_}),
+        region_(method.inside && method.assumed),
+        region_terms_({method.state}, region_.expressions()) {
+    findings_.precision = rounding_.description;
+    Evaluator<Interval> evaluate;
+    const UpwardRounding rounding;
+    for (const Interval& side : evaluate(method.optimum)) {
+      optimum_.push_back(side.midpoint());
+      optimum_error_ = std::max(optimum_error_, side.radius() * root_size_);
+    }
+  }
+
+  void run(const Session& session, Ledger& ledger) {
+    if (!read_row(point_)) throw InputError({options_.log.string(), 0, 0, 0, {}}, "the log has no rows");
+    for (; options_.steps != step_ && read_row(next_); ++step_, std::swap(point_, next_)) {
+      session.deadline().check();
+      if (step_ % 256 == 0) session.report([&] { return fmt::format("step {}", step_); });
+      ledger.add(check_step());
+    }
+    if (step_ == 0 && options_.steps != 0U)
+      throw InputError(reader_->place(), "the log has one row, so no step", {"write one iterate in each row"});
+    StepRecord last;
+    check_precisely(last, true);
+    ledger.add(std::move(last));
+  }
+
+ private:
+  bool read_row(std::vector<double>& row) {
+    if (!reader_->next()) return false;
+    row.assign(reader_->nearest().begin(), reader_->nearest().end());
+    if (row.size() == optimum_.size()) return true;
+    throw InputError(reader_->place(),
+                     fmt::format("a row of the log has {} {}, but the iterate is {}", row.size(),
+                                 row.size() == 1 ? "number" : "numbers", method_.point.shape().describe()),
+                     {"write one iterate in each row, and nothing else: no column for the step or the loss"});
+  }
+
+  /// Encloses the exact entries.
+  void bind_row(std::vector<Interval>& state) const {
+    const Interval wobble = Interval::between(1 - 0x1p-52, 1 + 0x1p-52),
+                   tiny = Interval::between(-0x1p-1074, 0x1p-1074);
+    for (std::size_t i = 0; i < point_.size(); ++i) {
+      state[i] = Interval::exactly(point_[i]);
+      if (!reader_->is_binary()) state[i] = state[i] * wobble + tiny;
+    }
+  }
+
+  Constants constants_at(double scale) {
+    if (step_ == 0 || !all_constants_.is_constant()) {
+      bind_row(constants_.input(0));
+      constants_.input(1).front() = Interval::enclosing(step_);
+      constants_.run();
+    }
+    const std::vector<Interval>& values = constants_[all_constants_];
+    if (certainly_nonpositive(values[0]))
+      throw UsageError(fmt::format("with --log, --eta must be positive, but it is not at t = {}", step_));
+    const Interval factor = Interval::exactly(scale);
+    return {values[0], values[1], values[2], values[3] * factor * factor, values[4] * factor};
+  }
+
+  /// On the box that `region_terms_` is bound to.
+  Truth box_in_region() {
+    region_terms_.run();
+    bool is_open = false;
+    const Formula decided = map_leaves(region_, [&](const Formula& leaf) {
+      const Truth truth = leaf.is_comparison() ? truth_of(region_terms_[leaf.term()], leaf) : Truth::unsure;
+      is_open = is_open || !is_decided(truth);
+      return Formula::truth(truth == Truth::yes);
+    });
+    return decided.is_true() ? Truth::yes : is_open ? Truth::open : Truth::no;
+  }
+
+  // Once a box around the optimum is known to lie in the region, so does every row in it.
+  Truth in_region(double reach) {
+    if (reach <= safe_reach_) return Truth::yes;
+    if (reach < tried_reach_ / 4) {
+      tried_reach_ = reach;
+      for (std::size_t i = 0; i < optimum_.size(); ++i)
+        region_terms_.input(0)[i] = Interval::exactly(optimum_[i]) + Interval::between(-2 * reach, 2 * reach);
+      if (box_in_region() == Truth::yes) safe_reach_ = 2 * reach;
+    }
+    bind_row(region_terms_.input(0));
+    return box_in_region();
+  }
+
+  StepRecord check_step() {
+    const LoggedStep sums(point_, next_, optimum_);
+    const double rounding = root_size_ * (rounding_.relative * sums.largest_entry + rounding_.absolute);
+    comparison_.compare(step_, point_, next_, rounding, findings_);
+    StepRecord record = check_quickly(sums, rounding);
+    const bool wants_all = !options_.table.empty();
+    const bool is_close = !is_decided(record.correlated) || !is_decided(record.one_step);
+    if ((is_close && (wants_all || !result_.violation)) ||
+        (!is_decided(record.in_region) && (wants_all || !result_.in_region.failed)) ||
+        ((step_ == 0 || wants_all) && !is_accurate(record.distance2)))
+      check_precisely(record, false);
+    return record;
+  }
+
+  StepRecord check_quickly(const LoggedStep& sums, double rounding) {
+    const UpwardRounding upward;
+    const double misread = reader_->is_binary() ? 0 : sums.largest_entry * 0x1p-52 + 0x1p-1074;
+    const Constants given = constants_at(sums.scale);
+    const LoggedStep::Products step = sums.enclose(misread * root_size_, optimum_error_);
+    const Slacks slacks = slacks_of(step, given, result_.is_sharp);
+    const auto holds = [](const Interval& slack) {
+      return slack.defined() ? truth_of(slack, Relation::nonnegative) : Truth::unsure;
+    };
+    const auto big = [](const Interval& value) { return BigInterval::from(value, BigInterval::min_bits); };
+    const BigInterval unit2 = square(BigInterval::exactly(1 / sums.scale));
+    const Interval twice = given.eta + given.eta;
+    StepRecord record;
+    record.step = step_;
+    record.distance2 = big(square(step.distance)) * unit2;
+    record.in_region = in_region(sums.largest_offset * (1 + 0x1p-51) + misread);
+    record.eta = big(given.eta);
+    record.rate = big(Interval::exactly(1) - twice * given.alpha);
+    record.allowance = big(twice * constants_[all_constants_][3]);
+    record.slack = big(slacks.correlation) * unit2;
+    record.correlated = holds(slacks.correlation);
+    record.one_step = holds(slacks.one_step);
+
+    if (std::min(record.correlated, record.one_step) == Truth::no && !findings_.first_real_violation) {
+      const Slacks blurred = slacks_of(sums.enclose(rounding, optimum_error_), given, result_.is_sharp);
+      if (certainly_negative(min(blurred.correlation, blurred.one_step))) findings_.first_real_violation = step_;
+    }
+    if (std::min(step.distance.lower(), step.motion.lower()) > well_above * (rounding + optimum_error_) * sums.scale)
+      note_constants(step, given, slacks.correlation, Interval::exactly(sums.scale));
+    return record;
+  }
+
+  /// Each constant may move by the slack over its own coefficient.
+  void note_constants(const LoggedStep::Products& step, const Constants& given, const Interval& slack,
+                      const Interval& scale) {
+    ++findings_.steps_above_rounding;
+    if (result_.is_sharp) return keep_least(findings_.gamma, (given.gamma + slack / step.distance) / scale);
+    keep_least(findings_.alpha, given.alpha + slack / square(step.distance));
+    keep_least(findings_.beta, given.beta + slack / square(step.motion / given.eta));
+    findings_.eps = max(findings_.eps.value_or(Interval()), constants_[all_constants_][3] - slack / scale / scale);
+  }
+
+  std::vector<Rational> exact_state(bool is_last) {
+    std::vector<Rational> state;
+    for (const bool is_next : {false, true}) {
+      const bool ahead = is_next && !is_last;
+      if (!reader_->is_binary()) {
+        exact_rows_.append(step_ + (ahead ? 1 : 0), state);
+        continue;
+      }
+      for (const double value : ahead ? next_ : point_) state.push_back(Rational::from_double(value));
+    }
+    return state;
+  }
+
+  void check_precisely(StepRecord& record, bool is_last) {
+    const std::vector<Rational> state = exact_state(is_last);
+    const Rational number = step_;
+    exact_.bind(method_.state, state);
+    exact_.bind(method_.step, {&number, 1});
+    for (const int bits : {128, 4096}) {
+      auto known = precise_.find(bits);
+      if (known == precise_.end())
+        known = precise_.emplace(bits, Values({method_.state, method_.step}, method_.outputs(), {bits})).first;
+      Values& values = known->second;
+      for (std::size_t i = 0; i < state.size(); ++i) values.input(0)[i] = BigInterval::enclosing(state[i], bits);
+      values.input(1).front() = BigInterval::enclosing(number, bits);
+      values.run();
+      const Iterate iterate{step_, values, [&] { return &exact_; }};
+      record = judge_.locate(iterate);
+      if (!is_last) judge_.check_step(iterate, record);
+      const bool is_checked = is_last || (is_decided(record.correlated) && is_decided(record.one_step));
+      if (is_checked && is_decided(record.in_region) && is_accurate(record.distance2)) return;
+    }
+  }
+
+  using Values = ArrayFunction<BigInterval>;
+
+  const Method& method_;
+  const RunOptions& options_;
+  const RunResult& result_;
+  LogFindings& findings_;
+  std::unique_ptr<RowReader> reader_;
+  LogRounding rounding_;
+  ExactRows exact_rows_;
+  Judge judge_;
+  LogComparison comparison_;
+  /// Times the largest entry, it bounds the length of a row.
+  double root_size_;
+
+  Expr all_constants_;
+  ArrayFunction<Interval> constants_;
+  Formula region_;
+  ArrayFunction<Interval> region_terms_;
+  double safe_reach_ = -1, tried_reach_ = 1e300;
+  std::vector<double> optimum_;
+  double optimum_error_ = 0;
+  std::map<int, Values> precise_;
+  ExactEvaluator exact_;
+
+  std::size_t step_ = 0;
+  std::vector<double> point_, next_;
+};
+
+}  // namespace
+
+void check_log(const Session& session, const Document& document, const Method& method, const RunOptions& options,
+               Ledger& ledger, RunResult& result) {
+  if (std::filesystem::is_fifo(options.log)) throw UsageError("the log is read more than once, so it cannot be a pipe");
+  LogChecker(document, method, options, result).run(session, ledger);
+}
+
+}  // namespace basin

@@ -1,0 +1,45 @@
+// The claim that the commands about steps start from, and its relatives with other constants.
+#pragma once
+
+#include "checks/common/session.hpp"
+
+namespace basin {
+
+/// A claim, with the text that a certificate needs to state it again. The text is empty for one of the file's own.
+struct StatedClaim {
+  Claim claim;
+  std::string statement;
+};
+
+/// The one selected claim that is exactly `correlated(...)`; with `or_sharp`, failing that, `sharp(...)`.
+/// Throws InputError if there is none, or several.
+[[nodiscard]] const Claim& step_claim(const Session& session, const Document& document, bool or_sharp = false);
+
+/// Reads an option's value. Throws InputError, or UsageError if it mentions a variable or has no value.
+[[nodiscard]] Expr read_constant(const Document& document, const std::string& text, const std::string& option);
+
+/// Claims on the region of a `correlated` claim, about its direction. Arguments are text in the claim language.
+class Relatives {
+ public:
+  /// Both must outlive it.
+  Relatives(const Document& document, const Claim& claim) : document_(&document), claim_(&claim) {}
+
+  /// Throws UsageError if a certificate could not state them.
+  void require_certifiable() const;
+
+  [[nodiscard]] StatedClaim correlated(const std::string& name, const std::string& alpha,
+                                       const std::string& beta) const;
+  /// sqnorm(z+ - zs) <= rate * sqnorm(z - zs) + 2*eta*eps, for a positive eta.
+  [[nodiscard]] StatedClaim contracts(const std::string& name, const std::string& eta, const Rational& rate) const;
+  /// A step stays in the region. Nothing unless the point is made of variables.
+  [[nodiscard]] std::optional<StatedClaim> invariant(const std::string& name, const std::string& eta) const;
+
+ private:
+  [[nodiscard]] StatedClaim state(const std::string& name, const std::string& builtin,
+                                  const std::string& arguments) const;
+
+  const Document* document_;
+  const Claim* claim_;
+};
+
+}  // namespace basin
