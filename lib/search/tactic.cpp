@@ -52,6 +52,7 @@ std::span<const Tactic> tactics() {
       // Algebra.
       {"linear", try_linear_combination},
       {"combination", try_combination},
+      {"pieces", try_algebra_on_pieces},
       {"denominators", try_clearing_denominators, nullptr, speculative},
       {"squares", squares_tactic},
 

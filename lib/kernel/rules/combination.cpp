@@ -72,7 +72,7 @@ bool is_nonnegative_quadratic(const Polynomial& polynomial) {
 
 }  // namespace
 
-Step combination_step(std::size_t degree, std::span<const Summand> summands) {
+Step combination_step(FactScope scope, std::span<const Summand> summands) {
   std::vector<Rational> weights, fact_counts, facts, term_counts, coefficients, degrees, symbols;
   for (const Summand& summand : summands) {
     weights.push_back(summand.weight);
@@ -85,8 +85,8 @@ Step combination_step(std::size_t degree, std::span<const Summand> summands) {
       symbols.insert(symbols.end(), term.monomial.factors().begin(), term.monomial.factors().end());
     }
   }
-  Step step("combination");
-  step.set("degree", Rational(degree)).set("weights", weights).set("fact_counts", fact_counts).set("facts", facts);
+  Step step = scope.step("combination");
+  step.set("weights", weights).set("fact_counts", fact_counts).set("facts", facts);
   step.set("term_counts", term_counts)
       .set("coefficients", coefficients)
       .set("degrees", degrees)
@@ -97,7 +97,7 @@ Step combination_step(std::size_t degree, std::span<const Summand> summands) {
 // Sound because at a solution every summand is at least 0: it has a factor that is 0, or only factors that are at
 // least 0. One whose factors are all positive makes the sum positive there, which the sum's own form rules out.
 std::vector<Goal> combination_rule(const Goal& goal, const Step& step, Precision /*precision*/) {
-  const Facts facts(goal, step.index("degree", Monomial::max_degree + 1));
+  const Facts facts(goal, FactScope::of(step));
   std::size_t products = 0;
   const auto times = [&](const Polynomial& a, const Polynomial& b) {
     goal.graph().deadline.check();

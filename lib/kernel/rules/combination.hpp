@@ -17,8 +17,8 @@ struct Summand {
   Polynomial multiplier;
 };
 
-/// The summands refer to Facts(goal, degree).
-[[nodiscard]] Step combination_step(std::size_t degree, std::span<const Summand> summands);
+/// The summands refer to Facts(goal, scope).
+[[nodiscard]] Step combination_step(FactScope scope, std::span<const Summand> summands);
 
 /// Closes the goal if some summand is strictly positive, yet their sum is nowhere positive: it must be zero, or a
 /// quadratic whose negative is semidefinite.

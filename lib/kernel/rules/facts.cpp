@@ -6,6 +6,7 @@
 
 #include "expr/build.hpp"
 #include "expr/tape.hpp"
+#include "kernel/rules/squaring.hpp"
 #include "kernel/rules/terms.hpp"
 
 namespace basin {
@@ -78,21 +79,31 @@ std::vector<std::size_t> written_degrees(std::span<const Atom> atoms) {
   return result;
 }
 
+FactScope FactScope::of(const Step& step) {
+  return {step.index("degree", Monomial::max_degree + 1), step.index("squared", 2) == 1};
+}
+
+Step FactScope::step(const char* rule) const {
+  return Step(rule).set("degree", Rational(degree)).set("squared", Rational(squared ? 1 : 0));
+}
+
 // The atoms' terms are defined at a solution, hence so are their symbols and the arguments of those.
-Facts::Facts(const Goal& goal, std::size_t degree, std::size_t max_work) : expansion_(goal.graph(), {}, max_work) {
+Facts::Facts(const Goal& goal, FactScope scope, std::size_t max_work) : expansion_(goal.graph(), {}, max_work) {
   const std::vector<std::size_t> degrees = written_degrees(goal.atoms());
   std::vector<Expr> terms;
   for (std::size_t i = 0; i < degrees.size(); ++i) {
-    if (degrees[i] > degree) continue;
-    terms.push_back(goal.atoms()[i].term);
-    add(expansion_(terms.back()), goal.atoms()[i].relation, Origin::atom);
+    if (degrees[i] > scope.degree) continue;
+    const auto [term, relation] = goal.atoms()[i];
+    terms.push_back(term);
+    const bool squares = scope.squared && (relation == Relation::positive || relation == Relation::nonnegative);
+    add(squares ? with_sides_squared(goal, term, expansion_) : expansion_(term), relation, Origin::atom);
   }
   add_squares(goal, terms);
 
   std::vector<Expr> elementary;
-  for (std::size_t i = 0; i < symbols().size(); ++i) {  // definitions bring further symbols
+  for (std::size_t i = 0; i < used_.size(); ++i) {  // definitions bring further symbols
     goal.graph().deadline.check();
-    const Expr symbol = symbols()[i];
+    const Expr symbol = symbols()[used_[i]];
     define_algebraic(symbol);
     if (is_elementary(symbol.op()) && symbol.op() != Op::sqrt) {
       estimate_elementary(symbol);
@@ -111,6 +122,12 @@ void Facts::add(Polynomial polynomial, Relation relation, Origin origin) {
     if (polynomial.terms().size() > max_terms_of_nonzero || 2 * polynomial.degree() > Monomial::max_degree) return;
     polynomial = polynomial * polynomial;
     relation = Relation::positive;
+  }
+  is_used_.resize(symbols().size());
+  for (const Polynomial::Term& term : polynomial.terms()) {
+    for (const std::size_t symbol : term.monomial.factors()) {
+      if (std::exchange(is_used_[symbol], 1) == 0) used_.push_back(symbol);
+    }
   }
   facts_.push_back({std::move(polynomial), relation, origin});
 }
@@ -207,6 +224,7 @@ void Facts::estimate_elementary(Expr symbol) {
   switch (symbol.op()) {
     case Op::exp:
       at_least_zero(s - one() - t);
+      at_least_zero(one() - s + s * t);
       break;
     case Op::log:
       add(t, Relation::positive, Origin::estimate);
@@ -244,15 +262,20 @@ void Facts::relate(const Goal& goal, Expr first, Expr second) {
     return (first.op() == a && second.op() == b) || (first.op() == b && second.op() == a);
   };
   const auto at_least_zero = [&](Polynomial p) { add(std::move(p), Relation::nonnegative, Origin::estimate); };
-  const Polynomial f = polynomial_of_symbol(first), g = polynomial_of_symbol(second);
-  const Polynomial a = expansion_(first.operand()), b = expansion_(second.operand());
+  Polynomial f = polynomial_of_symbol(first), g = polynomial_of_symbol(second);
+  Polynomial a = expansion_(first.operand()), b = expansion_(second.operand());
+  if (a.terms().size() + b.terms().size() > 16 || std::max(a.degree(), b.degree()) > 8) return;
+  // s = log(t) says that t is the value of exp at s.
+  const auto function_of = [](Expr symbol) { return symbol.op() == Op::log ? Op::exp : symbol.op(); };
+  if (first.op() == Op::log) std::swap(f, a);
+  if (second.op() == Op::log) std::swap(g, b);
   const Polynomial rise = f - g, run = a - b;
   if (run.is_zero() && are(Op::sin, Op::cos)) add(f * f + g * g - one(), Relation::zero, Origin::definition);
   if (run.is_zero() && are(Op::sinh, Op::cosh)) {
     add((first.op() == Op::cosh ? f * f - g * g : g * g - f * f) - one(), Relation::zero, Origin::definition);
   }
-  const Op op = first.op();
-  if (op != second.op() || a.terms().size() + b.terms().size() > 16 || std::max(a.degree(), b.degree()) > 8) return;
+  const Op op = function_of(first);
+  if (op != function_of(second)) return;
 
   if (op == Op::sin || op == Op::cos) at_least_zero(run * run - rise * rise);
   if (op == Op::tanh || op == Op::atan) at_least_zero(rise * (run - rise));
@@ -260,11 +283,7 @@ void Facts::relate(const Goal& goal, Expr first, Expr second) {
     at_least_zero(rise - g * run);
     at_least_zero(f * run - rise);
   }
-  if (op == Op::log) {  // below its tangents
-    at_least_zero(run - b * rise);
-    at_least_zero(a * rise - run);
-  }
-  if (op == Op::exp || op == Op::log || op == Op::sinh || op == Op::tanh || op == Op::atan || op == Op::asin) {
+  if (op == Op::exp || op == Op::sinh || op == Op::tanh || op == Op::atan || op == Op::asin) {
     const Polynomial slope = polynomial_of_symbol(goal.fresh_variable("slope" + std::to_string(facts_.size())));
     add(slope, Relation::positive, Origin::estimate);
     add(rise - slope * run, Relation::zero, Origin::estimate);
@@ -274,7 +293,7 @@ void Facts::relate(const Goal& goal, Expr first, Expr second) {
 // A coordinate gets its sign only: its bounds follow from atoms that are facts already.
 void Facts::add_ranges(const Goal& goal) {
   const std::vector<Range> ranges = ranges_of(goal, symbols());
-  for (std::size_t i = 0; i < ranges.size(); ++i) {
+  for (const std::size_t i : std::vector(used_)) {
     const auto bound_below = [&](const Polynomial& p, const Rational& bound) {
       if (bound >= 0) add(p, bound > 0 ? Relation::positive : Relation::nonnegative, Origin::estimate);
       if (bound.is_zero() || symbols()[i].is_coordinate() || bound.bit_size() > 256) return;

@@ -6,6 +6,7 @@
 
 #include "expr/polynomial.hpp"
 #include "kernel/goal.hpp"
+#include "kernel/step.hpp"
 
 namespace basin {
 
@@ -18,17 +19,31 @@ struct Fact {
   Origin origin = Origin::atom;
 };
 
+/// How the atoms become facts.
+struct FactScope {
+  /// Atoms whose `written_degrees` are higher are left out.
+  std::size_t degree = Monomial::max_degree;
+  /// Inequalities with square roots have their sides squared.
+  bool squared = false;
+
+  /// Both use the fields `degree` and `squared`.
+  [[nodiscard]] static FactScope of(const Step& step);
+  [[nodiscard]] Step step(const char* rule) const;
+};
+
 /// Every solution of the goal gives the symbols values at which all the facts hold. The atoms come first, in order.
 /// Facts and symbols are numbered alike in every run, whatever `max_work` is.
 class Facts {
  public:
   static constexpr std::size_t default_work = 2'000'000;
 
-  /// Leaves out the atoms whose `written_degree` is above `degree`. Throws TooLarge past `max_work` (see Expansion).
-  explicit Facts(const Goal& goal, std::size_t degree = Monomial::max_degree, std::size_t max_work = default_work);
+  /// Throws TooLarge past `max_work` (see Expansion).
+  explicit Facts(const Goal& goal, FactScope scope = {}, std::size_t max_work = default_work);
 
   [[nodiscard]] std::span<const Fact> all() const { return facts_; }
   [[nodiscard]] std::span<const Expr> symbols() const { return expansion_.symbols(); }
+  /// The numbers of the symbols that some fact mentions.
+  [[nodiscard]] std::span<const std::size_t> used_symbols() const { return used_; }
 
  private:
   void add(Polynomial polynomial, Relation relation, Fact::Origin origin);
@@ -41,6 +56,8 @@ class Facts {
 
   Expansion expansion_;
   std::vector<Fact> facts_;
+  std::vector<std::size_t> used_;
+  std::vector<char> is_used_;
 };
 
 /// For each term, its degree in its symbols if nothing cancels, or one more than a monomial can have.

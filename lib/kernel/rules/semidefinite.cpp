@@ -151,7 +151,7 @@ std::vector<Goal> psd_definite_rule(const Goal& goal, const Step& step, Precisio
 // Sound because a matrix that is not semidefinite has such a vector, and it can be scaled to length 1.
 std::vector<Goal> psd_vector_rule(const Goal& goal, const Step& step, Precision /*precision*/) {
   const Subject subject = subject_of(goal, step, false);
-  const Expr vector = goal.fresh_variable("direction", {subject.size});
+  const Expr vector = goal.fresh_variable("unit", {subject.size});
   const Formula negative =
       is_zero(sqnorm(vector) - Rational(1)) && is_positive(-quadratic_form(subject.matrix, vector));
   return {in_place_of(goal, subject.literal, negative)};

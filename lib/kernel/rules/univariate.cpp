@@ -181,7 +181,7 @@ std::optional<Rational> solve_univariate(const Facts& facts, std::size_t symbol,
 
 // Sound because a solution of the goal gives the symbol a real value at which all the facts hold.
 std::vector<Goal> univariate_rule(const Goal& goal, const Step& step, Precision /*precision*/) {
-  const Facts facts(goal, step.index("degree", Monomial::max_degree + 1));
+  const Facts facts(goal, FactScope::of(step));
   require(!solve_univariate(facts, step.index("symbol", facts.symbols().size()), goal.graph().deadline),
           "the conditions on the symbol have a solution");
   return {};

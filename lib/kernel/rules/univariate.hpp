@@ -14,7 +14,7 @@ namespace basin {
 [[nodiscard]] std::optional<Rational> solve_univariate(const Facts& facts, std::size_t symbol,
                                                        const Deadline& deadline);
 
-/// Closes the goal if `solve_univariate` finds nothing for the `symbol` of Facts(goal, `degree`).
+/// Closes the goal if `solve_univariate` finds nothing for the `symbol` of the facts in the step's scope.
 [[nodiscard]] std::vector<Goal> univariate_rule(const Goal& goal, const Step& step, Precision precision);
 
 }  // namespace basin

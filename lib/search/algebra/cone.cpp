@@ -87,8 +87,25 @@ struct NullVector {
   std::vector<Rational> entries;  ///< 1 at the pivot, 0 at the pivots of the others
 };
 
-// The vectors of the reduced echelon basis of the null space that are recognisably rational.
-std::vector<NullVector> null_vectors(const Matrix<double>& matrix, std::size_t block, double threshold) {
+// Adds a vector to a reduced echelon basis, unless it lies in the span.
+void extend(std::vector<NullVector>& basis, NullVector vector) {
+  const auto subtract = [](NullVector& from, const NullVector& unit) {
+    const Rational factor = from.entries[unit.pivot];
+    for (std::size_t i = 0; i < from.entries.size() && !factor.is_zero(); ++i)
+      from.entries[i] -= factor * unit.entries[i];
+  };
+  for (const NullVector& known : basis) subtract(vector, known);
+  for (std::size_t i = 0; i < vector.entries.size() && vector.entries[vector.pivot].is_zero(); ++i) vector.pivot = i;
+  const Rational scale = vector.entries[vector.pivot];
+  if (scale.is_zero()) return;
+  for (Rational& entry : vector.entries) entry /= scale;
+  for (NullVector& known : basis) subtract(known, vector);
+  basis.push_back(std::move(vector));
+}
+
+// The null vectors that are recognisable. A rational matrix that annuls u + sqrt(radicand) v annuls both u and v.
+std::vector<NullVector> null_vectors(const Matrix<double>& matrix, std::size_t block, double threshold,
+                                     double radicand) {
   const SymmetricEigen eigen = symmetric_eigen(matrix);
   const std::size_t size = matrix.rows();
   std::size_t count = 0;
@@ -109,11 +126,16 @@ std::vector<NullVector> null_vectors(const Matrix<double>& matrix, std::size_t b
   }
   std::vector<NullVector> vectors;
   for (std::size_t i = 0; i < count; ++i) {
-    NullVector vector{block, pivots[i], {}};
+    NullVector rational{block, pivots[i], {}}, irrational = rational;
     for (const double entry : basis.row(i)) {
-      if (const auto value = recognise_rational(entry)) vector.entries.push_back(*value);
+      const auto value = recognise_surd(entry, radicand);
+      if (!value) break;
+      rational.entries.push_back(value->first);
+      irrational.entries.push_back(value->second);
     }
-    if (vector.entries.size() == size) vectors.push_back(std::move(vector));
+    if (rational.entries.size() < size) continue;
+    extend(vectors, std::move(rational));
+    extend(vectors, std::move(irrational));
   }
   return vectors;
 }
@@ -168,7 +190,8 @@ class Face {
       }
       if (!vectors.empty()) break;
       for (std::size_t block = 0; block < values.size(); ++block) {
-        for (NullVector& vector : null_vectors(values[block], block, threshold)) vectors.push_back(std::move(vector));
+        for (NullVector& vector : null_vectors(values[block], block, threshold, cone_.radicand))
+          vectors.push_back(std::move(vector));
       }
       if (!vectors.empty()) break;
     }

@@ -25,6 +25,8 @@ struct Cone {
   std::vector<Matrix<std::size_t>> blocks;
   /// One of these unknowns, each a block of its own, is positive.
   std::vector<std::size_t> strict;
+  /// A hint: unless it is 0, null vectors may involve its square root.
+  double radicand = 0;
 };
 
 [[nodiscard]] Matrix<Rational> values_of(const Matrix<std::size_t>& block, const std::vector<Rational>& point);

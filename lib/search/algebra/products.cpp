@@ -26,10 +26,11 @@ std::vector<Monomial> divisors_of(const Monomial& monomial) {
 }
 
 // All monomials up to a degree, or none if there are more than `limit`.
-std::vector<Monomial> all_monomials(std::size_t symbols, std::size_t degree, std::size_t limit) {
+std::vector<Monomial> all_monomials(const Facts& facts, std::size_t degree, std::size_t limit) {
   std::vector<Monomial> monomials{Monomial()};
   for (std::size_t i = 0; i < monomials.size() && monomials[i].degree() < degree; ++i) {
-    for (std::size_t symbol = i == 0 ? 0 : monomials[i].factors().back(); symbol < symbols; ++symbol) {
+    for (const std::size_t symbol : facts.used_symbols()) {
+      if (i > 0 && symbol < monomials[i].factors().back()) continue;
       if (monomials.size() == limit) return {};
       monomials.push_back(monomials[i] * Monomial::of(symbol));
     }
@@ -136,7 +137,7 @@ class Products::Builder {
     for (std::size_t base = 1; base < bases_.size() && bases_[base].facts.size() == 1; ++base) {
       if (facts_[bases_[base].facts[0]].origin == Fact::Origin::atom) last = base;
     }
-    for (const Monomial& monomial : all_monomials(products_.sign_facts_.size(), 2, 300)) use(last, monomial);
+    for (const Monomial& monomial : all_monomials(*products_.facts_, 2, 300)) use(last, monomial);
   }
 
   // Uses every base that, times some monomial, contains this one.
@@ -223,7 +224,7 @@ void Products::widen_squares(Budget& budget) {
     std::set<Monomial> basis(family.monomials.begin(), family.monomials.end());
     const std::size_t degree = (degree_ - std::min(degree_, family.product.degree())) / 2;
     const std::size_t limit = plain ? max_plain_basis : max_multiplier_basis;
-    for (const Monomial& monomial : all_monomials(sign_facts_.size(), degree, limit)) basis.insert(monomial);
+    for (const Monomial& monomial : all_monomials(*facts_, degree, limit)) basis.insert(monomial);
     budget.spend_on_terms(basis.size());
     family.monomials.assign(basis.begin(), basis.end());
   }

@@ -33,7 +33,7 @@ class Products {
 
   /// The first has no facts: it holds the plain squares.
   [[nodiscard]] const std::vector<Family>& families() const { return families_; }
-  [[nodiscard]] std::size_t degree() const { return degree_; }
+  [[nodiscard]] const Facts& facts() const { return *facts_; }
   /// Gives the families the further monomials that only cross terms can use.
   void widen_squares(Budget& budget);
 

@@ -23,4 +23,17 @@ namespace basin {
   return std::nullopt;
 }
 
+/// Simple fractions a and b with value = a + b sqrt(radicand). A radicand of 0 allows only b = 0.
+[[nodiscard]] inline std::optional<std::pair<Rational, Rational>> recognise_surd(double value, double radicand) {
+  for (int denominator = 1; denominator <= 24 && radicand > 0; ++denominator) {
+    for (int multiple = -3 * denominator; multiple <= 3 * denominator; ++multiple) {
+      const double rest = value * denominator - multiple * std::sqrt(radicand);
+      if (!(std::abs(rest - std::round(rest)) < 1e-6)) continue;
+      return std::pair(Rational::from_double(std::round(rest)) / denominator, Rational(multiple, denominator));
+    }
+  }
+  const std::optional<Rational> fraction = recognise_rational(value);
+  return fraction ? std::optional(std::pair(*fraction, Rational())) : std::nullopt;
+}
+
 }  // namespace basin

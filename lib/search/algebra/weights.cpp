@@ -214,6 +214,10 @@ std::optional<std::vector<Summand>> find_square_weights(const Products& products
     }
   }
   if (cone.strict.empty()) return std::nullopt;
+  for (const Expr symbol : products.facts().symbols()) {
+    if (symbol.op() == Op::sqrt && symbol.operand().op() == Op::constant)
+      cone.radicand = symbol.operand().value().to_double();
+  }
   cone.unknowns = columns.size();
   cone.equations.resize(system.row_count());
   for (std::size_t k = 0; k < columns.size(); ++k) {

@@ -13,7 +13,8 @@ namespace basin {
 [[nodiscard]] Outcome try_combination(Solver& solver, const Goal& goal, Effort effort);
 /// Multiplies a denominator away.
 [[nodiscard]] Outcome try_clearing_denominators(Solver& solver, const Goal& goal, Effort effort);
-/// Takes a goal with few kinks piece by piece.
+/// Take a goal with few kinks piece by piece: by combinations alone, or by every method.
+[[nodiscard]] Outcome try_algebra_on_pieces(Solver& solver, const Goal& goal, Effort effort);
 [[nodiscard]] Outcome try_kinks(Solver& solver, const Goal& goal, Effort effort);
 
 }  // namespace basin

@@ -27,7 +27,7 @@ constexpr std::array<Reach, 10> reaches{{{1, 0, 0, false, false},
 // The search among the atoms up to some degree. Attempts that ran over their budget wait for more effort.
 class Search {
  public:
-  Search(const Goal& goal, std::size_t degree, std::size_t reach_count) : goal_(goal), degree_(degree) {
+  Search(const Goal& goal, FactScope scope, std::size_t reach_count) : goal_(goal), scope_(scope) {
     for (std::size_t i = 0; i < 2 * reach_count; ++i) waiting_.push_back(i);
   }
 
@@ -35,7 +35,7 @@ class Search {
     if (!facts_) {
       const auto work = static_cast<std::size_t>(std::min(operations / Budget::per_term, double{Facts::default_work}));
       try {
-        facts_.emplace(goal_, degree_, work);
+        facts_.emplace(goal_, scope_, work);
       } catch (const TooLarge&) {
         return Outcome::needs_effort(work < Facts::default_work);
       }
@@ -66,7 +66,7 @@ class Search {
     if (attempt % 2 == 1) products.widen_squares(budget);
     const auto summands = attempt % 2 == 0 ? find_linear_weights(products, budget)
                                            : find_square_weights(products, strict_conclusion(), budget);
-    return summands ? solver.apply(goal_, combination_step(degree_, *summands), effort) : Outcome::exhausted();
+    return summands ? solver.apply(goal_, combination_step(scope_, *summands), effort) : Outcome::exhausted();
   }
 
   // The last atom, unless it is only the sign of a symbol.
@@ -97,26 +97,26 @@ class Search {
     for (std::size_t symbol = 0; symbol < degrees.size(); ++symbol)
       cost += nonlinear[symbol] ? 100 * std::pow(degrees[symbol], 4) : 0;
     if (cost > operations) return Outcome::needs_effort();
-    univariate_done_ = true;
     for (std::size_t symbol = 0; symbol < degrees.size(); ++symbol) {
       if (!nonlinear[symbol]) continue;
       const auto solution = solve_univariate(*facts_, symbol, goal_.graph().deadline);
       if (!solution) {
-        return solver.apply(goal_, Step("univariate").set("degree", Rational(degree_)).set("symbol", Rational(symbol)),
-                            effort);
+        return solver.apply(goal_, scope_.step("univariate").set("symbol", Rational(symbol)), effort);
       }
       if (degrees.size() == 1 && facts_->symbols()[0].is_coordinate()) {
+        univariate_done_ = true;
         const Point point{{facts_->symbols()[0], *solution}};
         Outcome outcome = solver.confirm_near(goal_, point, effort);
-        if (degree_ == Monomial::max_degree) waiting_.clear();  // the facts have a solution
+        if (scope_.degree == Monomial::max_degree) waiting_.clear();  // the facts have a solution
         return outcome.decided() ? outcome : solver.confirm(goal_, point, effort);
       }
     }
+    univariate_done_ = true;
     return Outcome::exhausted();
   }
 
   Goal goal_;
-  std::size_t degree_;
+  FactScope scope_;
   std::optional<Facts> facts_;
   bool univariate_done_ = false;
   std::vector<std::size_t> waiting_;
@@ -124,8 +124,9 @@ class Search {
 
 struct Searches {
   std::vector<Search> open;
-  /// Nothing but algebra can settle the goal, or it is as likely as anything to.
-  bool promising = false;
+  /// From this level on, algebra gets more than its share: nothing else can settle the goal, or it is as likely as
+  /// anything to.
+  int favoured_from = last_level + 1;
 
   explicit Searches(const Goal& goal) {
     const std::vector<std::size_t> degrees = written_degrees(goal.atoms());
@@ -134,10 +135,18 @@ struct Searches {
     const auto ranges = goal.ranges();
     const bool bounded =
         std::all_of(ranges.begin(), ranges.end(), [](const Range& range) { return range.is_bounded(); });
-    promising = !bounded || (quadratic && !has_elementary_function(goal));
-    open.emplace_back(goal, Monomial::max_degree, reaches.size());
+    const bool algebraic = !has_elementary_function(goal);
+    const bool small = goal.scalar_cost() <= 300 && *std::max_element(degrees.begin(), degrees.end()) <= 4;
+    if (algebraic && small) favoured_from = 1;
+    if (!bounded || (algebraic && quadratic)) favoured_from = 0;
+    const std::vector<Expr> nodes = postorder(terms_of(goal.atoms()));
+    if (std::any_of(nodes.begin(), nodes.end(),
+                    [](Expr node) { return node.op() == Op::sqrt && !node.is_constant(); })) {
+      open.emplace_back(goal, FactScope{Monomial::max_degree, true}, reaches.size());
+    }
+    open.emplace_back(goal, FactScope(), reaches.size());
     // A long atom must not hide a contradiction among short ones.
-    if (!quadratic && low > 1) open.emplace_back(goal, 2, 1);
+    if (!quadratic && low > 1) open.emplace_back(goal, FactScope{2}, 1);
   }
 };
 
@@ -150,9 +159,9 @@ Outcome try_linear_combination(Solver& solver, const Goal& goal, Effort effort) 
   if (std::count(degrees.begin(), degrees.end(), 1) < 2) return Outcome::exhausted();
   try {
     Budget budget(4 * effort.operations(), goal.graph().deadline);
-    const Facts facts(goal, 1, static_cast<std::size_t>(effort.operations() / Budget::per_term));
+    const Facts facts(goal, {1}, static_cast<std::size_t>(effort.operations() / Budget::per_term));
     const auto summands = find_linear_weights(Products(facts, Reach(), budget), budget);
-    return summands ? solver.apply(goal, combination_step(1, *summands), effort) : Outcome::exhausted();
+    return summands ? solver.apply(goal, combination_step({1}, *summands), effort) : Outcome::exhausted();
   } catch (const OverBudget&) {
     return Outcome::needs_effort(effort.level < last_level);
   }
@@ -163,7 +172,8 @@ Outcome try_combination(Solver& solver, const Goal& goal, Effort effort) {
   if (static_cast<double>(goal.scalar_cost()) * Budget::per_term > effort.operations()) return Outcome::needs_effort();
   if (goal.atoms().empty()) return Outcome::exhausted();
   Searches& searches = solver.state<Searches>(goal);
-  const double operations = Effort{std::min(effort.level, last_level)}.operations() * (searches.promising ? 4 : 0.25);
+  const double operations =
+      Effort{std::min(effort.level, last_level)}.operations() * (effort.level >= searches.favoured_from ? 4 : 0.25);
   for (auto search = searches.open.begin(); search != searches.open.end();) {
     Outcome outcome = search->resume(solver, effort, operations);
     if (outcome.decided()) return outcome;

@@ -148,8 +148,8 @@ void disprove_constant(Attempts& attempts, Expr matrix) {
   std::optional<std::vector<Rational>> values = exact_values(matrix);
   if (!values) {
     values.emplace();
-    for (const BigInterval& entry : Evaluator<BigInterval>({256})(matrix))
-      values->push_back(entry.exact_lower().value_or(0));
+    Evaluator<BigInterval> evaluate({256});
+    for (const BigInterval& entry : evaluate(matrix)) values->push_back(entry.exact_lower().value_or(0));
   }
   const Semidefiniteness exact = decide_semidefinite(Matrix<Rational>(size, size, std::move(*values)));
   if (!exact.positive_semidefinite) attempts.apply(Step("psd_direction").set("direction", exact.negative_direction));
