@@ -61,6 +61,15 @@ std::optional<Entry> regular_entry(const Chart& chart, const Box& place) {
   return std::nullopt;
 }
 
+/// Rounding scatters small places around a degenerate point. A margin joins them.
+Box with_margin(Box place, const Box& bounds) {
+  for (std::size_t i = 0; i < place.size(); ++i) {
+    const double margin = 1e-5 * std::min(bounds[i].radius(), 1 + place[i].magnitude());
+    place[i] = intersect(Interval::between(place[i].lower() - margin, place[i].upper() + margin), bounds[i]).value();
+  }
+  return place;
+}
+
 Formula inside(Expr point, const Box& box) {
   Formula within;
   for (std::size_t i = 0; i < box.size(); ++i) {
@@ -117,16 +126,13 @@ std::vector<Rational> rational_entries(Expr constant) {
 }
 
 bool Entry::accounts_for(const Box& box) const {
-  if (isolation.centre.empty()) return false;
-  for (std::size_t j = 0; j < chart->free.size(); ++j) {
-    const Interval& side = box[chart->free[j]];
-    // The margin covers the rounding of these differences.
-    const double reach = isolation.radii[j] * (1 - 1e-9);
-    if (!(side.upper() - isolation.centre[j] <= reach && isolation.centre[j] - side.lower() <= reach)) return false;
+  if (isolation.centre.empty() || !overlap(place.box, box)) return false;
+  const std::optional<Box> located = chart->locate(box);
+  const UpwardRounding rounding;
+  for (std::size_t j = 0; located && j < located->size(); ++j) {
+    if (((*located)[j] - Interval::exactly(isolation.centre[j])).magnitude() > isolation.radii[j]) return false;
   }
-  return std::all_of(chart->largest.begin(), chart->largest.end(), [&](const auto& largest) {
-    return largest.second > 0 ? certainly_positive(box[largest.first]) : certainly_negative(box[largest.first]);
-  });
+  return located.has_value();
 }
 
 std::optional<bool> Census::is_satisfiable(const Formula& conditions, int max_level) {
@@ -168,11 +174,18 @@ std::optional<bool> Census::is_inside(const Entry& entry) {
   return is_satisfiable(open.substitute({{terrain_.function.parameter, point}}));
 }
 
-void Census::add(const Chart& chart, const Box& place) {
-  terrain_.graph().deadline.check();
-  if (is_known(chart.enclose(chart.embedding, place))) return;
-  if (std::optional<Entry> entry = regular_entry(chart, place)) return add_regular(std::move(*entry));
-  add_degenerate(degenerate_entry(chart, place));
+void Census::add(const Chart& chart, const std::vector<Box>& places) {
+  Boxes irregular(chart.free.size());
+  for (const Box& place : places) {
+    terrain_.graph().deadline.check();
+    if (is_known(chart.enclose(chart.embedding, place))) continue;
+    if (std::optional<Entry> entry = regular_entry(chart, place)) {
+      add_regular(std::move(*entry));
+    } else {
+      irregular.add(with_margin(place, chart.bounds));
+    }
+  }
+  for (const Boxes& group : irregular.components()) add_degenerate(degenerate_entry(chart, group.hull()));
 }
 
 void Census::add_regular(Entry entry) {
@@ -217,7 +230,7 @@ Entry Census::degenerate_entry(const Chart& chart, const Box& place) {
     if (!found.exists) continue;
     const Expr w = chart.parameter();
     const Formula may_be_critical =
-        is_zero(sqnorm(chart.derivatives.gradient)) || Formula::any(irregularities_of(chart.function()));
+        is_zero(stack(chart.equations, w.shape())) || Formula::any(irregularities_of(chart.function()));
     found.isolated = is_satisfiable(inside(w, place) && is_positive(sqnorm(w - point)) && may_be_critical, 2) == false;
     if (found.isolated) {
       found.box = Evaluator<Interval>()(substitute(chart.embedding, {{w, point}}));

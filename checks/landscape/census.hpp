@@ -24,7 +24,7 @@ class Census {
  public:
   explicit Census(const Terrain& terrain) : terrain_(terrain) {}
 
-  void add(const Chart& chart, const Box& place);
+  void add(const Chart& chart, const std::vector<Box>& places);
 
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// The entry's point as a constant expression; null if none is found.

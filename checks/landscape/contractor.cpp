@@ -5,6 +5,7 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
+#include "expr/singularities.hpp"
 #include "kernel/truth.hpp"
 #include "linalg/dense.hpp"
 
@@ -20,35 +21,40 @@ std::vector<Expr> joined(std::vector<Expr> first, const std::vector<Expr>& secon
   return first;
 }
 
-std::vector<Expr> plain_gradient(const Chart& chart) {
-  return gradient(chart.function().body, entries(chart.parameter()));
-}
-
 /// With [-1, 1] for a sign at 0, the enclosure holds every Clarke subgradient, even on the face of a box.
-std::vector<Expr> gradient_terms(const Chart& chart, Expr at_zero) {
-  return rewrite(plain_gradient(chart), [&](Expr original, Expr rebuilt) {
+std::vector<Expr> with_signs_at_zero(const std::vector<Expr>& terms, Expr at_zero) {
+  return rewrite(terms, [&](Expr original, Expr rebuilt) {
     return original.op() == Op::sign && !original.is_constant() ? sign(original.operand(), at_zero) : rebuilt;
   });
 }
 
-std::vector<Expr> hessian_terms(const Chart& chart) {
-  const std::vector<Expr> first = plain_gradient(chart);
+bool has_kinks(const Chart& chart) { return !kinks_of(chart.function()).empty() || may_jump(chart.function()); }
+
+std::vector<Expr> jacobian_terms(const Chart& chart) {
+  const std::vector<Expr>& first = chart.equations;
   const std::size_t size = first.size();
-  std::vector<Expr> terms(size * size);
+  const bool is_symmetric = chart.faces.empty() && !has_kinks(chart);
+  std::vector<Expr> terms;
   for (std::size_t i = 0; i < size; ++i) {
     const std::vector<Expr> row = gradient(first[i], entries(chart.parameter()));
-    std::copy(row.begin(), row.end(), terms.begin() + static_cast<std::ptrdiff_t>(i * size));
+    for (std::size_t j = 0; j < size; ++j) terms.push_back(j < i && is_symmetric ? terms[j * size + i] : row[j]);
   }
-  const std::vector<Expr> nodes = postorder(joined(first, {chart.function().body}));
-  const bool has_kinks =
-      std::any_of(nodes.begin(), nodes.end(), [](Expr n) { return n.op() == Op::abs || n.op() == Op::max; });
-  for (std::size_t i = 0; i < size && !has_kinks; ++i) {
-    for (std::size_t j = 0; j < i; ++j) terms[i * size + j] = terms[j * size + i];
+  return terms;
+}
+
+std::vector<Expr> drift_terms(const Chart& chart, const std::vector<Expr>& jacobian, Expr offset) {
+  if (has_kinks(chart)) return {};
+  std::vector<Expr> terms = derivative_along(jacobian, chart.parameter(), offset);
+  for (Expr& term : terms) term = term_of(term / 2);
+  return terms;
+}
+
+std::vector<Expr> continuity_terms(const Chart& chart) {
+  std::vector<Expr> first = chart.equations;
+  for (const Expr node : postorder(joined(first, {chart.function().body}))) {
+    if (node.op() == Op::sign && !node.is_constant()) first.push_back(jump(node.operand()));
   }
-  for (const Expr node : nodes) {
-    if (node.op() == Op::sign && !node.is_constant()) terms.push_back(jump(node.operand()));
-  }
-  return joined(terms, first);
+  return first;
 }
 
 double width_of(const Interval& side) { return side.upper() - side.lower(); }
@@ -58,22 +64,24 @@ bool excludes_zero(const Lanes& x, std::size_t lane) { return x.lower(lane) > 0 
 
 ChartTapes::ChartTapes(const Chart& of)
     : chart(of),
-      inputs(joined(entries(chart.parameter()), {chart.parameter().graph().variable("sign#")})),
+      offset(chart.derivatives.direction),
+      inputs(joined(joined(entries(chart.parameter()), entries(offset)), {offset.graph().variable("sign#")})),
       conditions(chart.conditions.expressions()),
-      first(inputs, joined(gradient_terms(chart, inputs.back()), conditions)),
-      gradient(inputs, plain_gradient(chart)),
-      second(inputs, hessian_terms(chart)) {}
+      jacobian(jacobian_terms(chart)),
+      drift(drift_terms(chart, jacobian, offset)),
+      first(inputs, joined(with_signs_at_zero(chart.equations, inputs.back()), conditions)),
+      middle(inputs, joined(chart.equations, jacobian)),
+      second(inputs, joined(joined(jacobian, drift), continuity_terms(chart))) {}
 
 Contractor::Contractor(const ChartTapes& tapes)
     : tapes_(&tapes),
       size_(tapes.chart.free.size()),
       first_(tapes.first),
-      gradient_(tapes.gradient),
+      middle_(tapes.middle),
       second_(tapes.second),
       offsets_(size_) {
   for (std::size_t i = 0; i < tapes.conditions.size(); ++i) outputs_.emplace(tapes.conditions[i], size_ + i);
-  for (TapeRunner<Lanes>* runner : {&first_, &gradient_, &second_})
-    runner->input(size_) = Lanes::broadcast(Interval::between(-1, 1));
+  first_.input(2 * size_) = Lanes::broadcast(Interval::between(-1, 1));
 }
 
 void Contractor::load(const Boxes& boxes, std::size_t begin, std::size_t count, TapeRunner<Lanes>& runner) const {
@@ -116,32 +124,31 @@ void Contractor::process(const Boxes& boxes, std::size_t begin, std::size_t end,
     contract(kept, next, std::min(width, kept.size() - next), remainder);
 }
 
-// A zero at the offset d from the centre c has g(c) + H d = 0 for a member H of the Hessian's enclosure.
+// A zero at the offset d from the centre c has g(c) + J d = 0 for the mean J of the Jacobian between them.
 void Contractor::contract(const Boxes& boxes, std::size_t begin, std::size_t count, Remainder& remainder) {
   load(boxes, begin, count, second_);
   for (std::size_t axis = 0; axis < size_; ++axis) {
     for (std::size_t lane = 0; lane < width; ++lane)
-      gradient_.input(axis).set(lane, centre(second_.input(axis).get(lane)));
-    offsets_[axis] = second_.input(axis) - gradient_.input(axis);
+      middle_.input(axis).set(lane, centre(second_.input(axis).get(lane)));
+    offsets_[axis] = second_.input(size_ + axis) = second_.input(axis) - middle_.input(axis);
   }
   second_.run();
-  gradient_.run();
+  middle_.run();
   for (std::size_t lane = 0; lane < width; ++lane) {
     states_[lane] = lane < count ? State::smooth : State::empty;
     for (std::size_t i = 0; i < tapes_->second.output_count() && lane < count; ++i) {
       if (!second_.output(i).defined(lane)) states_[lane] = State::rough;
     }
   }
-  std::vector<Lanes> matrix, residual;
-  for (std::size_t i = 0; i < size_ * size_; ++i) matrix.push_back(second_.output(i));
-  for (std::size_t i = 0; i < size_; ++i) residual.push_back(gradient_.output(i));
+  std::vector<Lanes> matrix = slopes(), residual;
+  for (std::size_t i = 0; i < size_; ++i) residual.push_back(middle_.output(i));
   sweep(matrix, residual);
   if (size_ > 1) {
     precondition(matrix, residual);
     sweep(matrix, residual);
   }
 
-  for (std::size_t axis = 0; axis < size_; ++axis) offsets_[axis] += gradient_.input(axis);
+  for (std::size_t axis = 0; axis < size_; ++axis) offsets_[axis] += middle_.input(axis);
   for (std::size_t lane = 0; lane < count; ++lane) {
     if (states_[lane] == State::empty) continue;
     const Box before = boxes[begin + lane];
@@ -150,6 +157,24 @@ void Contractor::contract(const Boxes& boxes, std::size_t begin, std::size_t cou
       after[axis] = intersect(before[axis], offsets_[axis].get(lane)).value_or(before[axis]);
     pass_on(before, std::move(after), lane, remainder);
   }
+}
+
+/// Encloses that mean. It is also the Jacobian at the centre plus half its drift, which is about half as wide.
+std::vector<Lanes> Contractor::slopes() const {
+  const std::size_t count = size_ * size_;
+  std::vector<Lanes> matrix;
+  matrix.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    Lanes& slope = matrix.emplace_back(second_.output(i));
+    if (tapes_->drift.empty()) continue;
+    const Lanes other = middle_.output(size_ + i) + second_.output(count + i);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      if (states_[lane] != State::smooth) continue;
+      slope.negated_lowers[lane] = std::min(slope.negated_lowers[lane], other.negated_lowers[lane]);
+      slope.uppers[lane] = std::min(slope.uppers[lane], other.uppers[lane]);
+    }
+  }
+  return matrix;
 }
 
 /// Multiplies the system by the inverse of its midpoint. Any matrix would be sound.

@@ -1,4 +1,4 @@
-// One round of branch and prune for the zeros of a chart's gradient, with one box in each SIMD lane.
+// One round of branch and prune for the zeros of a chart's equations, with one box in each SIMD lane.
 #pragma once
 
 #include <memory>
@@ -17,15 +17,19 @@ struct Remainder {
   Boxes tiny;  ///< too small to be worth splitting
 };
 
-/// A chart's conditions and derivatives as tapes. Their last input is the value of a sign at 0.
+/// A chart's conditions and derivatives as tapes. The inputs are the point, an offset, and the value of
+/// a sign at 0.
 struct ChartTapes {
   explicit ChartTapes(const Chart& of);
 
   const Chart& chart;
-  std::vector<Expr> inputs, conditions;
-  Tape first;     ///< the gradient, then the terms of the conditions
-  Tape gradient;  ///< alone
-  Tape second;    ///< the Hessian by rows, then terms that are undefined where the gradient may jump
+  Expr offset;
+  std::vector<Expr> inputs, conditions, jacobian;
+  /// Half the change in each entry of the Jacobian along the offset; empty if the function has kinks.
+  std::vector<Expr> drift;
+  Tape first;   ///< the equations, then the terms of the conditions
+  Tape middle;  ///< the equations, then the Jacobian by rows
+  Tape second;  ///< the Jacobian, its drift, then terms that are undefined where the equations may jump
 };
 
 /// Make one on the graph's thread, and give each thread a copy.
@@ -42,6 +46,7 @@ class Contractor {
   [[nodiscard]] bool is_ruled_out(const Formula& condition, std::size_t lane) const;
   [[nodiscard]] bool is_ruled_out(std::size_t lane) const;
   void contract(const Boxes& boxes, std::size_t begin, std::size_t count, Remainder& remainder);
+  [[nodiscard]] std::vector<Lanes> slopes() const;
   void precondition(std::vector<Lanes>& matrix, std::vector<Lanes>& residual) const;
   void sweep(const std::vector<Lanes>& matrix, const std::vector<Lanes>& residual);
   void pass_on(const Box& before, Box after, std::size_t lane, Remainder& remainder) const;
@@ -49,7 +54,7 @@ class Contractor {
   const ChartTapes* tapes_;
   std::size_t size_;
   ExprMap<std::size_t> outputs_;
-  TapeRunner<Lanes> first_, gradient_, second_;
+  TapeRunner<Lanes> first_, middle_, second_;
   /// For the boxes in the lanes: the offsets from their centres, and what is known of each.
   std::vector<Lanes> offsets_;
   enum class State { smooth, rough, empty } states_[width] = {};

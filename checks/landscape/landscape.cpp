@@ -112,7 +112,7 @@ void take_census(const Session& session, const Terrain& terrain, Landscape& resu
                             ? "time ran out before the whole region was searched; raise --timeout or shrink the region"
                             : "too many boxes stay open; shrink the region, or fix a symmetry by an assumption";
       }
-      for (const Box& place : sediment.places) census.add(chart, place);
+      census.add(chart, sediment.places);
     }
   } catch (const Interrupted&) {
     result.reason = session.why_stopped();

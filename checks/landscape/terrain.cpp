@@ -7,6 +7,7 @@
 
 #include "checks/common/options.hpp"
 #include "expr/build.hpp"
+#include "expr/derivative.hpp"
 #include "expr/function_predicates.hpp"
 #include "expr/polynomial.hpp"
 #include "kernel/goal.hpp"
@@ -28,17 +29,21 @@ Formula scalar_form(const Formula& formula) {
   });
 }
 
-/// A polynomial that sums over many samples is shorter, and tighter on intervals, once it is expanded.
-Expr shorter_form(Expr term, std::span<const Expr> coordinates) {
+std::optional<Polynomial> as_polynomial(Expr term, std::span<const Expr> coordinates) {
   try {
     Expansion expansion(term.graph(), coordinates);
     const Polynomial& polynomial = expansion(term);
-    if (expansion.symbols().size() > coordinates.size()) return term;
-    const Expr expanded = expansion.to_term(polynomial);
-    return postorder(expanded).size() < postorder(term).size() ? expanded : term;
+    return expansion.symbols().size() == coordinates.size() ? std::optional(polynomial) : std::nullopt;
   } catch (const TooLarge&) {
-    return term;
+    return std::nullopt;
   }
+}
+
+/// A polynomial that sums over many samples is shorter, and tighter on intervals, once it is expanded.
+Expr shorter_form(Expr term, std::span<const Expr> coordinates) {
+  const std::optional<Polynomial> polynomial = as_polynomial(term, coordinates);
+  const Expr expanded = polynomial ? Expansion(term.graph(), coordinates).to_term(*polynomial) : term;
+  return postorder(expanded).size() < postorder(term).size() ? expanded : term;
 }
 
 class ChartMaker {
@@ -52,17 +57,17 @@ class ChartMaker {
 
   /// Solves it for its last coordinate.
   void impose(const Formula& equation) {
-    Expansion expansion(terrain_.graph(), coordinates_);
-    const Polynomial polynomial = expansion(substitute(equation.term(), by_coordinate(values_)));
-    if (polynomial.degree() > 1 || expansion.symbols().size() > coordinates_.size()) refuse();
+    const auto expanded = as_polynomial(substitute(equation.term(), by_coordinate(values_)), coordinates_);
+    if (!expanded || expanded->degree() > 1) refuse();
+    const Polynomial& polynomial = *expanded;
     if (polynomial.degree() == 0) {
       terrain_.inequalities = terrain_.inequalities && Formula::truth(polynomial.is_zero());
       return;
     }
     const auto& [monomial, coefficient] = polynomial.terms().back();
     const std::size_t position = monomial.factors().front();
-    const Expr value =
-        expansion.to_term((Polynomial(monomial, coefficient) - polynomial) * Polynomial(1 / coefficient));
+    const Expr value = Expansion(terrain_.graph(), coordinates_)
+                           .to_term((Polynomial(monomial, coefficient) - polynomial) * Polynomial(1 / coefficient));
     for (const Positions& sphere : spheres_) {
       const auto is_involved = [&](std::size_t i) { return i == position || mentions(value, coordinates_[i]); };
       if (!value.is_constant() && std::any_of(sphere.begin(), sphere.end(), is_involved)) refuse();
@@ -70,10 +75,10 @@ class ChartMaker {
     values_ = substitute(values_, {{coordinates_[position], value}});
   }
 
-  void make_charts(const std::vector<std::pair<std::size_t, int>>& largest = {}) {
+  void make_charts(const std::vector<Face>& largest = {}) {
     if (largest.size() == spheres_.size()) return terrain_.charts.push_back(chart(largest));
     for (const std::size_t position : spheres_[largest.size()]) {
-      if (values_[position] != coordinates_[position]) continue;
+      if (!is_free(position)) continue;
       for (const int sign : {1, -1}) {
         if (terrain_.charts.size() > max_charts) throw UsageError("there are too many spheres for a census");
         auto more = largest;
@@ -84,8 +89,9 @@ class ChartMaker {
   }
 
   void require_freedom() const {
-    const auto is_free = [&](std::size_t i) { return values_[i] == coordinates_[i]; };
-    const auto is_fixed = [&](const Positions& sphere) { return std::none_of(sphere.begin(), sphere.end(), is_free); };
+    const auto is_fixed = [&](const Positions& sphere) {
+      return std::none_of(sphere.begin(), sphere.end(), [&](std::size_t i) { return is_free(i); });
+    };
     if (free_positions({}).size() <= spheres_.size() || std::any_of(spheres_.begin(), spheres_.end(), is_fixed)) {
       throw UsageError("the region leaves a variable no room to move, so it has no landscape");
     }
@@ -104,44 +110,73 @@ class ChartMaker {
     return replacements;
   }
 
-  [[nodiscard]] Positions free_positions(const std::vector<std::pair<std::size_t, int>>& largest) const {
+  [[nodiscard]] Positions free_positions(const std::vector<Face>& largest) const {
     Positions free;
     for (std::size_t i = 0; i < values_.size(); ++i) {
       const auto is_this = [&](const auto& pair) { return pair.first == i; };
-      if (values_[i] == coordinates_[i] && std::none_of(largest.begin(), largest.end(), is_this)) free.push_back(i);
+      if (is_free(i) && std::none_of(largest.begin(), largest.end(), is_this)) free.push_back(i);
     }
     return free;
   }
 
-  [[nodiscard]] Chart chart(const std::vector<std::pair<std::size_t, int>>& largest) const {
-    Graph& graph = terrain_.graph();
-    const Positions free = free_positions(largest);
-    const Expr parameter = graph.variable("chart#", {free.size()});
-    std::vector<Expr> values = coordinates_;
-    Box bounds;
-    for (std::size_t j = 0; j < free.size(); ++j) {
-      values[free[j]] = entry(parameter, j);
-      bounds.push_back(Interval::enclosing(*ranges_[free[j]].lower, *ranges_[free[j]].upper));
+  /// Puts the sphere's coordinates on the face of the cube, and returns the factor that brings them back to the sphere.
+  Expr project(const Positions& sphere, const Face& face, std::vector<Expr>& values) const {
+    Expr room = terrain_.graph().constant(1), length = terrain_.graph().constant(0);
+    values[face.first] = terrain_.graph().constant(face.second);
+    for (const std::size_t i : sphere) {
+      if (is_free(i)) length = length + square(values[i]);
+      if (!is_free(i)) room = room - square(values[i]);
     }
-    values = substitute(values_, by_coordinate(values));
-    Formula is_largest;
-    for (std::size_t k = 0; k < largest.size(); ++k) {
-      Expr rest = graph.constant(1);
-      for (const std::size_t i : spheres_[k]) rest = i == largest[k].first ? rest : rest - square(values[i]);
-      values[largest[k].first] = Rational(largest[k].second) * sqrt(rest);
+    return sqrt(room) / sqrt(length);
+  }
+
+  [[nodiscard]] Chart chart(const std::vector<Face>& faces) const {
+    const Positions free = free_positions(faces);
+    const Expr parameter = terrain_.graph().variable("chart#", {free.size()});
+    std::vector<Expr> on_cube = coordinates_;
+    for (std::size_t j = 0; j < free.size(); ++j) on_cube[free[j]] = entry(parameter, j);
+    on_cube = substitute(values_, by_coordinate(on_cube));
+    std::vector<Expr> values = on_cube;
+    std::vector<std::optional<Face>> face_of(values.size());
+    for (std::size_t k = 0; k < faces.size(); ++k) {
+      const Expr factor = project(spheres_[k], faces[k], on_cube);
       for (const std::size_t i : spheres_[k]) {
-        if (i != largest[k].first && !values[i].is_constant())
-          is_largest = is_largest && is_nonnegative(rest - square(values[i]));
+        face_of[i] = faces[k];
+        if (is_free(i)) values[i] = factor * on_cube[i];
       }
     }
     const Substitution embedding = by_coordinate(values);
-    return {SecondOrder({parameter, substitute(terrain_.function.body, embedding)}),
-            free,
-            stack(values, {values.size()}),
-            largest,
-            is_largest && terrain_.inequalities.substitute(embedding),
-            std::move(bounds)};
+    Chart result{SecondOrder({parameter, substitute(terrain_.function.body, embedding)}),
+                 {},
+                 {},
+                 faces,
+                 stack(values, {values.size()}),
+                 terrain_.inequalities.substitute(embedding),
+                 {}};
+    // On a sphere the gradient must be parallel to the point. A homogeneous one has the same direction on the cube.
+    const std::vector<Expr> slopes =
+        substitute(gradient(terrain_.function.body, coordinates_),
+                   terrain_.is_sphere && is_homogeneous() ? by_coordinate(on_cube) : embedding);
+    result.equations = gradient(result.function().body, entries(parameter));
+    for (std::size_t j = 0; j < free.size(); ++j) {
+      const std::optional<Face>& face = result.free.emplace_back(free[j], face_of[free[j]]).second;
+      const Range& range = ranges_[free[j]];
+      result.bounds.push_back(face ? Interval::between(-1, 1) : Interval::enclosing(*range.lower, *range.upper));
+      if (face)
+        result.equations[j] = slopes[free[j]] - Rational(face->second) * entry(parameter, j) * slopes[face->first];
+    }
+    return result;
   }
+
+  /// Whether the function is a polynomial whose terms, a constant aside, have one degree.
+  [[nodiscard]] bool is_homogeneous() const {
+    const std::optional<Polynomial> polynomial = as_polynomial(terrain_.function.body, coordinates_);
+    return polynomial && std::all_of(polynomial->terms().begin(), polynomial->terms().end(), [&](const auto& term) {
+             return term.monomial.degree() == 0 || term.monomial.degree() == polynomial->degree();
+           });
+  }
+
+  [[nodiscard]] bool is_free(std::size_t position) const { return values_[position] == coordinates_[position]; }
 
   Terrain& terrain_;
   std::vector<Expr> coordinates_, values_;
@@ -172,6 +207,17 @@ Box Chart::enclose(Expr expr, Box box) const {
   Evaluator<Interval> evaluate;
   evaluate.bind(parameter(), std::move(box));
   return evaluate(expr);
+}
+
+std::optional<Box> Chart::locate(const Box& whole) const {
+  for (const auto& [position, sign] : faces) {
+    if (!(sign > 0 ? certainly_positive(whole[position]) : certainly_negative(whole[position]))) return std::nullopt;
+  }
+  const UpwardRounding rounding;
+  Box box;
+  for (const auto& [position, face] : free)
+    box.push_back(face ? whole[position] / abs(whole[face->first]) : whole[position]);
+  return box;
 }
 
 Terrain::Terrain(const Claim& context, const std::vector<Expr>& variables, Expr value) {

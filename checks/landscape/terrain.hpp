@@ -11,19 +11,28 @@ namespace basin::landscape {
 
 using Box = std::vector<Interval>;
 
-/// Some coordinates are free. Linear equations give others; on each sphere the rest give the largest one.
+/// The position and the sign of a sphere's largest coordinate.
+using Face = std::pair<std::size_t, int>;
+
+/// Some coordinates are free, and linear equations give others. A sphere is seen from its centre through one face of
+/// the cube around it: its free coordinates are ratios to the largest one, from -1 to 1.
 struct Chart {
-  SecondOrder derivatives;                           ///< of a term in a vector of the free coordinates
-  std::vector<std::size_t> free;                     ///< their positions
-  Expr embedding;                                    ///< the whole point
-  std::vector<std::pair<std::size_t, int>> largest;  ///< the position and the sign of each largest coordinate
-  Formula conditions;  ///< scalar comparisons: the region, and that those coordinates are the largest
+  SecondOrder derivatives;  ///< of a term in a vector of the free coordinates
+  /// One for each of those. They have the zeros of the gradient, and are simpler.
+  std::vector<Expr> equations;
+  /// For each: its position, and the face if it is on a sphere.
+  std::vector<std::pair<std::size_t, std::optional<Face>>> free;
+  std::vector<Face> faces;
+  Expr embedding;      ///< the whole point
+  Formula conditions;  ///< of the region, as scalar comparisons
   Box bounds;
 
   [[nodiscard]] Expr parameter() const { return derivatives.function.parameter; }
   [[nodiscard]] const ScalarFunction& function() const { return derivatives.function; }
   /// Encloses an expression in the free coordinates.
   [[nodiscard]] Box enclose(Expr expr, Box box) const;
+  /// The free coordinates of the points of the region in a box. Nothing unless they are all on this chart's side.
+  [[nodiscard]] std::optional<Box> locate(const Box& whole) const;
 };
 
 struct Terrain {

@@ -39,6 +39,15 @@ Expr sine_of_known_angle(Expr a, int shift) {
   return Rational(turn < 12 ? 1 : -1, 2) * sqrt(a.graph().constant(twice_squared[acute]));
 }
 
+/// The sine or the cosine. A rational multiple of pi is brought into [0, pi / 2], so that equal values are one node.
+Expr of_acute_angle(Op op, Expr a) {
+  const auto [factor, rest] = split_factor(a);
+  if (rest.op() != Op::pi) return op == Op::sin ? odd_function(op, a) : even_function(op, a);
+  const Rational half_turns = floor(factor + Rational(1, 2)), acute = factor - half_turns;
+  const bool flips = (half_turns / 2).is_integer() == (op == Op::sin && acute.sign() < 0);
+  return Rational(flips ? -1 : 1) * elementwise(op, abs(acute) * rest);
+}
+
 }  // namespace
 
 Expr pow(Expr a, Expr b) {
@@ -95,12 +104,12 @@ Expr log(Expr a) { return a.op() == Op::exp ? a.operand() : elementwise(Op::log,
 
 Expr sin(Expr a) {
   const Expr known = sine_of_known_angle(a, 0);
-  return known ? known : odd_function(Op::sin, a);
+  return known ? known : of_acute_angle(Op::sin, a);
 }
 
 Expr cos(Expr a) {
   const Expr known = sine_of_known_angle(a, 6);
-  return known ? known : even_function(Op::cos, a);
+  return known ? known : of_acute_angle(Op::cos, a);
 }
 
 Expr tan(Expr a) { return sine_of_known_angle(a, 0) && !cos(a).is(0) ? sin(a) / cos(a) : odd_function(Op::tan, a); }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <mutex>
+#include <numbers>
 
 #include "expr/build.hpp"
 #include "expr/identity.hpp"
@@ -55,95 +56,77 @@ class CriticalPoint final : public Implicit {
   mutable std::map<int, std::vector<BigInterval>> enclosures_;
 };
 
-/// A number inside the isolating box that is far too short to be so close to the zero by chance.
-std::optional<Rational> short_entry(const IsolatedZero& zero, std::size_t i) {
-  const Rational middle = Rational::from_double(zero.isolation.centre[i]);
-  const Rational radius = Rational::from_double(zero.isolation.radii[i]);
+/// A number within the radius of the middle that is far too short to be so close by chance.
+std::optional<Rational> short_number(double near, double within) {
+  const Rational middle = Rational::from_double(near), radius = Rational::from_double(within);
   const Rational fraction = simplest_between(middle - radius, middle + radius);
-  const Rational decimal = shortest_decimal_between(middle - radius, middle + radius);
-  if (fraction.is_zero() || square(fraction.denominator()) * radius < Rational(1, 100)) return fraction;
-  const Rational far = 50 * radius;
-  if (decimal == shortest_decimal_between(middle - far, middle + far)) return decimal;
+  if (fraction.is_zero() || square(fraction.denominator()) * radius < Rational(1, 10'000)) return fraction;
+  const Rational decimal = shortest_decimal_between(middle - radius, middle + radius), far = 1'000 * radius;
+  if (decimal == shortest_decimal_between(middle - far, middle + far) && radius < abs(middle) / 1'000'000)
+    return decimal;
   return std::nullopt;
 }
 
-bool vanishes_exactly(Expr constant) {
-  if (const auto values = exact_values(constant)) {
-    return std::all_of(values->begin(), values->end(), [](const Rational& value) { return value.is_zero(); });
-  }
-  const std::vector<Expr>& terms = entries(constant);
-  return std::all_of(terms.begin(), terms.end(), [](Expr term) { return is_identically_zero(term); });
+/// A short rational that an entry seems to be; in a few variables also its square root or its product with pi.
+Expr closed_form(Graph& graph, const Isolation& box, std::size_t i) {
+  const double value = box.centre[i], radius = box.radii[i];
+  if (const auto number = short_number(value, radius)) return graph.constant(*number);
+  if (box.centre.size() > max_patterned_entries || std::abs(value) > 1e100) return {};
+  if (const auto number = short_number(value / std::numbers::pi, radius)) return *number * graph.pi();
+  const auto number = short_number(value * value, 2 * std::abs(value) * radius);
+  return number ? Rational(value < 0 ? -1 : 1) * sqrt(graph.constant(*number)) : Expr();
 }
 
 /// The box has one zero only, so a zero found in it is that one.
-Expr rational_zero(const SecondOrder& derivatives, const IsolatedZero& zero) {
-  std::vector<Rational> values;
-  for (std::size_t i = 0; i < zero.enclosure.size(); ++i) {
-    const std::optional<Rational> value = short_entry(zero, i);
-    if (!value) return {};
-    values.push_back(*value);
-  }
-  const Expr parameter = derivatives.function.parameter;
-  Graph& graph = parameter.graph();
-  const Expr point =
-      parameter.shape().is_scalar() ? graph.constant(values.front()) : graph.data(Block(values), parameter.shape());
-  const Expr gradient = substitute(derivatives.gradient, {{parameter, point}});
-  if (scalar_cost({&derivatives.gradient, 1}) > max_symbolic_cost && !exact_values(gradient)) return {};
-  return vanishes_exactly(gradient) ? point : Expr();
-}
-
-/// The zero as short numbers and as signed copies of the entries of `unknowns`, which are about `guess`.
-struct Pattern {
-  std::vector<std::optional<Rational>> numbers;
-  std::vector<std::pair<std::size_t, int>> copies;
-  std::vector<double> guess;
-
-  explicit Pattern(const IsolatedZero& zero) {
-    for (std::size_t i = 0; i < zero.enclosure.size(); ++i) {
-      const double value = zero.isolation.centre[i];
-      const auto twin = std::find_if(guess.begin(), guess.end(), [&](double other) {
-        return std::abs(std::abs(other) - std::abs(value)) <= zero.isolation.radii[i];
-      });
-      copies.emplace_back(twin - guess.begin(), twin != guess.end() && *twin * value < 0 ? -1 : 1);
-      if (!numbers.emplace_back(short_entry(zero, i)) && twin == guess.end()) guess.push_back(value);
-    }
-  }
-
-  [[nodiscard]] Expr filled(Expr unknowns, const Shape& shape) const {
-    std::vector<Expr> parts;
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      parts.push_back(numbers[i] ? unknowns.graph().constant(*numbers[i])
-                                 : Rational(copies[i].second) * entry(unknowns, copies[i].first));
-    }
-    return stack(std::move(parts), shape);
-  }
-};
-
-bool is_inside(Expr point, const Isolation& box) {
+bool is_the_zero(Expr point, const SecondOrder& derivatives, const Isolation& box) {
   const std::vector<BigInterval> values = Evaluator<BigInterval>()(point);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const BigInterval distance = abs(values[i] - BigInterval::exactly(box.centre[i]));
     if (!certainly_positive(BigInterval::exactly(box.radii[i]) - distance)) return false;
   }
-  return true;
+  const Expr gradient = substitute(derivatives.gradient, {{derivatives.function.parameter, point}});
+  if (const auto exact = exact_values(gradient)) {
+    return std::all_of(exact->begin(), exact->end(), [](const Rational& value) { return value.is_zero(); });
+  }
+  return scalar_cost({&derivatives.gradient, 1}) <= max_symbolic_cost &&
+         std::all_of(entries(gradient).begin(), entries(gradient).end(),
+                     [](Expr term) { return is_identically_zero(term); });
 }
 
-/// A symmetry often makes some entries rational, or equal up to sign. Then the rest are a critical point in fewer
-/// unknowns, and those relations hold exactly.
-Expr patterned_zero(const SecondOrder& derivatives, const IsolatedZero& zero) {
-  const Expr parameter = derivatives.function.parameter;
-  if (parameter.size() > max_patterned_entries || scalar_cost({&derivatives.gradient, 1}) > max_symbolic_cost)
+Expr array_of(std::vector<Expr> parts, const Shape& shape) {
+  if (shape.is_scalar()) return parts.front();
+  const Expr array = stack(std::move(parts), shape);
+  const auto values = exact_values(array);
+  return values ? array.graph().data(Block(*values), shape) : array;
+}
+
+/// A symmetry often gives some entries a closed form, or makes them equal up to sign. The rest are then a critical
+/// point in fewer unknowns. Null if the zero shows no such pattern.
+Expr patterned_guess(const ScalarFunction& function, const Isolation& box) {
+  Graph& graph = function.parameter.graph();
+  const std::size_t size = box.centre.size();
+  std::vector<Expr> parts;
+  std::vector<double> guess;
+  std::vector<std::size_t> sources;
+  for (std::size_t i = 0; i < size; ++i) {
+    const auto is_twin = [&](double other) { return std::abs(other - std::abs(box.centre[i])) <= box.radii[i]; };
+    sources.push_back(static_cast<std::size_t>(std::find_if(guess.begin(), guess.end(), is_twin) - guess.begin()));
+    if (!parts.emplace_back(closed_form(graph, box, i)) && sources[i] == guess.size())
+      guess.push_back(std::abs(box.centre[i]));
+  }
+  const auto filled = [&](Expr unknowns) {
+    std::vector<Expr> all = parts;
+    for (std::size_t i = 0; i < size; ++i) {
+      if (!all[i]) all[i] = Rational(box.centre[i] < 0 ? -1 : 1) * entry(unknowns, sources[i]);
+    }
+    return array_of(std::move(all), function.parameter.shape());
+  };
+  if (guess.empty()) return filled({});
+  if (guess.size() == size || size > max_patterned_entries || scalar_cost({&function.body, 1}) > max_symbolic_cost)
     return {};
-  const Pattern pattern(zero);
-  const std::size_t count = pattern.guess.size();
-  if (count == 0 || count == parameter.size()) return {};
-  const Expr unknowns = parameter.graph().variable("pattern#", {count});
+  const Expr unknowns = graph.variable("pattern#", {guess.size()});
   try {
-    const Expr rest = critical_point({unknowns, derivatives.function(pattern.filled(unknowns, parameter.shape()))},
-                                     parameter.graph().data(Block(pattern.guess), {count}));
-    const Expr point = pattern.filled(rest, parameter.shape());
-    const Expr gradient = substitute(derivatives.gradient, {{parameter, point}});
-    return is_inside(point, zero.isolation) && vanishes_exactly(gradient) ? point : Expr();
+    return filled(critical_point({unknowns, function(filled(unknowns))}, graph.data(Block(guess), unknowns.shape())));
   } catch (const NoCriticalPoint&) {
     return {};
   }
@@ -195,8 +178,8 @@ Expr critical_point(const ScalarFunction& function, Expr guess) {
         "Newton's method settles, but no isolated critical point can be proved there: "
         "the Hessian is singular or nearly so, or the function is not twice differentiable");
   }
-  if (const Expr exact = rational_zero(derivatives, *zero)) return exact;
-  if (const Expr simpler = patterned_zero(derivatives, *zero)) return simpler;
+  const Expr simpler = patterned_guess(derivatives.function, zero->isolation);
+  if (simpler && is_the_zero(simpler, derivatives, zero->isolation)) return simpler;
   return guess.graph().implicit(std::make_shared<CriticalPoint>(std::move(derivatives), guess, std::move(*zero)),
                                 guess.shape());
 }

@@ -30,8 +30,12 @@ struct Facts {
   Order order{};
   bool nonnegative = false, nonpositive = false;
   bool fixed = false;  ///< does not depend on the parameter
+  /// If positive: the value is nonnegative, and its root of this degree is concave. Degrees add up in a product,
+  /// since a weighted geometric mean is concave and monotone.
+  Rational degree{};
 
   [[nodiscard]] bool is_affine() const { return convex && concave; }
+  [[nodiscard]] bool is_log_concave() const { return concave || degree.sign() > 0; }
 };
 
 Facts negated(const Facts& a) { return {a.concave, a.convex, {}, a.nonpositive, a.nonnegative, a.fixed}; }
@@ -59,9 +63,9 @@ Facts log_convex_if(bool condition) { return {condition, false, condition ? Orde
 
 /// Of a^p, where a is nonnegative wherever that is defined.
 Facts power_of(const Facts& a, const Rational& p) {
-  if (p.sign() < 0) return log_convex_if(a.concave);
+  if (p.sign() < 0) return log_convex_if(a.is_log_concave());
   const Order base = a.convex && !a.order.is_at_least(1) ? Order{1} : a.order;
-  return {false, p <= 1 && a.concave, base.times(p)};
+  return {.order = base.times(p), .degree = p * (a.concave && a.degree.is_zero() ? 1 : a.degree)};
 }
 
 Facts product_of(const Facts& a, const Facts& b) {
@@ -75,6 +79,13 @@ Facts quotient_of(const Facts& a, const Facts& b) {
   // s^2 / b is convex, increasing in s >= 0 and decreasing in b.
   if (!a.order.infinite && a.order.is_at_least(2)) return {b.concave};
   return product_of(a, power_of(b, -1));
+}
+
+/// Of a product entry by entry.
+Facts with_degree(Facts product, const Facts& a, const Facts& b) {
+  const auto has_degree = [](const Facts& x) { return x.fixed ? x.nonnegative : x.degree.sign() > 0; };
+  if (has_degree(a) && has_degree(b)) product.degree = (a.fixed ? 0 : a.degree) + (b.fixed ? 0 : b.degree);
+  return product;
 }
 
 bool is_entropy(Expr x, Expr y) { return y.op() == Op::log && y.operand() == x; }
@@ -98,6 +109,8 @@ class Composition {
                         std::all_of(values.begin(), values.end(), [](const T& x) { return certainly_nonnegative(x); });
     facts.nonpositive = std::all_of(values.begin(), values.end(), [](const T& x) { return certainly_nonpositive(x); });
     facts.convex = facts.convex || facts.order.is_at_least(1);
+    facts.concave = facts.concave || (facts.degree.sign() > 0 && facts.degree <= 1);
+    if (facts.concave && facts.nonnegative && (facts.degree.is_zero() || facts.degree > 1)) facts.degree = 1;
     if (facts.convex && facts.nonnegative && !facts.order.is_at_least(1)) facts.order = {1, facts.fixed};
     return facts;
   }
@@ -116,7 +129,7 @@ class Composition {
         return sum_of(a, negated(b));
       case Op::multiply:
         if (is_entropy(first, last) || is_entropy(last, first)) return {a.is_affine() || b.is_affine()};
-        return product_of(a, b);
+        return with_degree(product_of(a, b), a, b);
       case Op::matmul:
       case Op::outer:
         return product_of(a, b);
@@ -149,7 +162,7 @@ class Composition {
       case Op::sqrt: return power_of(a, Rational(1, 2));
       case Op::exp: return log_convex_if(a.convex);
       case Op::cosh: return log_convex_if(magnitude_of(a).convex);
-      case Op::log: return {a.order.infinite, a.concave};
+      case Op::log: return {a.order.infinite, a.is_log_concave()};
       case Op::sinh: case Op::asin: return increasing(a, a.nonnegative, a.nonpositive);
       case Op::tanh: case Op::atan: return increasing(a, a.nonpositive, a.nonnegative);
       default: return {};

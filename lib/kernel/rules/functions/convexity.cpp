@@ -8,7 +8,7 @@ namespace {
 
 using Type = RegionProperty::Type;
 
-constexpr std::size_t max_kinks_one_by_one = 64;
+constexpr std::size_t max_kinks_one_by_one = 64, max_size_for_pivots = 8;
 
 /// How f changes with the value of a kink. Powers of abs and relu are left out, since they have no corner.
 Expr weight_of(const Focus& focus, Expr body, Expr kink) {
@@ -42,6 +42,39 @@ std::vector<Formula> bad_corners(Expr kink, Expr weight, Relation relation) {
     conditions.push_back(condition);
   }
   return conditions;
+}
+
+/// The curvature of log(sum(exp(v))) along w is a variance of the entries of w, so from 0 to sqnorm(w) / 2. For affine
+/// v, this replaces each such addend by a quadratic that bounds the curvature from the given side.
+Expr with_softmax_bounded(const ScalarFunction& f, int side) {
+  std::vector<Expr> addends;
+  for (const auto& [factor, rest] : addends_of(f.body)) {
+    const bool matches =
+        rest.op() == Op::log && rest.operand().op() == Op::sum && rest.operand().operand().op() == Op::exp;
+    const Expr v = matches ? rest.operand().operand().operand() : Expr();
+    if (!matches || !is_affine(v, f.parameter)) {
+      addends.push_back(factor * rest);
+    } else if (factor.sign() == side) {
+      addends.push_back(factor / 4 * sqnorm(v));
+    }
+  }
+  return sum(f.body.graph(), addends);
+}
+
+/// A quadratic form in the direction is positive if the pivots of its matrix are. Each is defined once those before it
+/// are positive.
+void exclude_small_pivots(const Focus& focus, Expr form, Expr direction, const Formula& region, Subgoals& subgoals) {
+  require(direction.size() > 1 && direction.size() <= max_size_for_pivots, "pivots are for a few variables");
+  std::vector<std::vector<Expr>> rows;
+  for (const Expr slope : gradient(term_of(form), entries(direction)))
+    rows.push_back(gradient(slope / 2, entries(direction)));
+  for (std::size_t k = 0; k < rows.size(); ++k) {
+    focus.exclude(region && is_nonnegative(-rows[k][k]), subgoals);
+    for (std::size_t i = k + 1; i < rows.size(); ++i) {
+      const Expr multiplier = rows[k][i] / rows[k][k];
+      for (std::size_t j = i; j < rows.size(); ++j) rows[i][j] = rows[i][j] - multiplier * rows[k][j];
+    }
+  }
 }
 
 }  // namespace
@@ -88,13 +121,18 @@ Subgoals curvature(const Goal& goal, const Step& step, Precision /*precision*/) 
       focus.exclude(region && corner, subgoals);
     }
   }
-  const Expr second = probe.curvature(f.body), bound = property.modulus * sqnorm(probe.direction);
-  const Formula where = region && probe.unit_direction();
-  if (smooth) {
-    focus.exclude(where && is_positive(second - bound), subgoals);
-    focus.exclude(where && is_positive(-bound - second), subgoals);
-  } else {
-    focus.exclude(where && along_equations(property, probe) && is_positive(bound - second), subgoals);
+  const Expr bound = property.modulus * sqnorm(probe.direction);
+  const auto second = [&](int side) {
+    return probe.curvature(step.numbers("softmax").empty() ? f.body : with_softmax_bounded(f, side));
+  };
+  const Formula directions = probe.unit_direction() && (smooth ? Formula() : along_equations(property, probe));
+  for (const Expr form :
+       smooth ? std::vector{bound - second(1), bound + second(-1)} : std::vector{second(-1) - bound}) {
+    if (step.numbers("pivots").empty()) {
+      focus.exclude(region && directions && is_positive(-form), subgoals);
+    } else {
+      exclude_small_pivots(focus, form, probe.direction, region, subgoals);
+    }
   }
   return subgoals;
 }

@@ -78,7 +78,7 @@ Subgoals monotone_outer(const Goal& goal, const Step& step, Precision /*precisio
 }
 
 // The sublevel sets of max(a, b) are intersections. Those of a / b are those of a - s b, which is convex if a is and
-// s b is concave. For a, b >= 0 and concave, sqrt(a b) is concave.
+// s b is concave. For a, b >= 0 and concave, sqrt(a b) is concave; for a, b > 0 it is enough that their logarithms are.
 Subgoals quasiconvex_parts(const Goal& goal, const Step& step, Precision /*precision*/) {
   const Focus focus(goal, step);
   const RegionProperty& property = doubted_property(focus);
@@ -108,9 +108,10 @@ Subgoals quasiconvex_parts(const Goal& goal, const Step& step, Precision /*preci
     return subgoals;
   }
   require(node.op() == Op::multiply, "the function is not a maximum, a quotient or a product");
+  const bool by_logarithms = sign_field(step, "level") < 0;
   for (const Expr part : {-a, b}) {
-    everywhere(property.type == Type::pseudoconvex ? is_positive(part) : is_nonnegative(part));
-    convex(-part);
+    everywhere(by_logarithms || property.type == Type::pseudoconvex ? is_positive(part) : is_nonnegative(part));
+    convex(by_logarithms ? -log(part) : -part);
   }
   return subgoals;
 }

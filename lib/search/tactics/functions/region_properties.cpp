@@ -16,7 +16,7 @@ using Vector = std::vector<Rational>;
 
 /// The definition is tight wherever its two points meet, so it serves mostly to find counterexamples.
 constexpr Plan by_definition{.informs = true, .last_level = 4};
-constexpr std::size_t max_inner_functions = 3;
+constexpr std::size_t max_inner_functions = 3, max_cost_for_pivots = 20'000;
 
 bool is_quadratic(Expr term, Expr parameter) { return is_affine(gradient(term, parameter), parameter); }
 
@@ -73,7 +73,7 @@ class RegionInquiry final : public Inquiry {
   void propose(Solver& solver, Effort /*effort*/, bool first) override {
     if (!first) return;
     if (property_.type == Type::convex) propose_convexity(solver);
-    if (property_.type == Type::smooth) add(Step("curvature"), {.informs = true});
+    if (property_.type == Type::smooth) propose_curvature(Step("curvature"));
     if (property_.type == Type::quasiconvex || property_.type == Type::pseudoconvex) propose_quasiconvexity(solver);
     if (property_.type == Type::convex_set) propose_convex_set(solver);
     if (!add(Step("midpoints"), by_definition)) add_hint(function_rules::violation(property_, x_, y_), by_definition);
@@ -94,7 +94,17 @@ class RegionInquiry final : public Inquiry {
     if (!hard.empty()) add(Step("convex_addends").set("addends", hard));
     if (!singular.empty() && singular != hard) add(Step("convex_addends").set("addends", singular));
     if (!hard.empty() && !needs_curvature) return;
-    add(on_dense_region(solver, Step("curvature")), {.informs = true});
+    propose_curvature(on_dense_region(solver, Step("curvature")));
+  }
+
+  /// Pivots leave only the point to split, but need the Hessian to stay clear of the bound.
+  void propose_curvature(const Step& step) {
+    const std::vector<Expr> nodes = postorder(property_.function.body);
+    const auto is_softmax = [](Expr node) { return node.op() == Op::log && node.operand().op() == Op::sum; };
+    if (std::any_of(nodes.begin(), nodes.end(), is_softmax)) add(Step(step).set("softmax", 1));
+    add(step, {.informs = true});
+    if (scalar_cost({&property_.function.body, 1}) * parameter_.size() <= max_cost_for_pivots)
+      add(Step(step).set("pivots", 1));
   }
 
   void propose_quasiconvexity(Solver& solver) {
