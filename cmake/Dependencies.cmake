@@ -3,5 +3,8 @@ find_package(Eigen3 REQUIRED CONFIG)
 find_package(hwy REQUIRED CONFIG)
 find_package(TBB REQUIRED CONFIG)
 find_package(fmt REQUIRED CONFIG)
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)  # keeps fmt::format in <fmt/core.h>
+endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr gmp)

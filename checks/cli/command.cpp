@@ -10,6 +10,9 @@
 namespace basin::cli {
 namespace {
 
+/// Leaves a command whose front did not exit.
+struct Finished {};
+
 std::vector<Command>& command_table() {
   static std::vector<Command> table;
   return table;
@@ -63,11 +66,19 @@ Options Call::common_options() const {
   return options;
 }
 
-void Call::finish(const Answer& answer) const { front_.deliver(answer); }
+void Call::finish(const Answer& answer) const {
+  front_.deliver(answer);
+  throw Finished();
+}
 
 void Call::run(Front front) {
   front_ = std::move(front);
-  command_->run(*this);
+  try {
+    command_->run(*this);
+  } catch (const Finished&) {
+    return;
+  }
+  throw std::logic_error("the command gave no answer");
 }
 
 }  // namespace basin::cli

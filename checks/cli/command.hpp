@@ -82,12 +82,12 @@ class Call {
     return derived;
   }
 
-  /// Hands the result to the front. It must be the last thing that a command does.
+  /// Hands the result to the front, and ends the command.
   template <class Result>
-  void finish(const Result& result) const {
+  [[noreturn]] void finish(const Result& result) const {
     finish(answer_of(result));
   }
-  void finish(const Answer& answer) const;
+  [[noreturn]] void finish(const Answer& answer) const;
 
  private:
   [[nodiscard]] Options common_options() const;

@@ -14,7 +14,6 @@ int main(int count, char** words) {
     } catch (const Interrupted&) {
       call.finish(unfinished_answer());
     }
-    throw std::logic_error("the command gave no answer");
   } catch (const InputError& error) {
     exit_with_error(Status::bad_input, error.what());
   } catch (const UsageError& error) {

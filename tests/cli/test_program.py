@@ -119,3 +119,9 @@ class ProgramTest(unittest.TestCase):
     def test_the_watchdog_ends_a_command_that_is_stuck(self) -> None:
         os.mkfifo(self.folder / "never")
         self.assertIn("time limit", self.expect(3, "verify", "easy.claim", "never", "--timeout", "0.1"))
+
+    def test_an_exported_claim_keeps_its_verdict(self) -> None:
+        self.assertIn("--claim below", self.expect(2, "export", "easy.claim"))
+        for value, code in (("1", 0), ("0.999", 1)):
+            self.expect(0, "export", "easy.claim", "--claim", "below", "--set", f"c={value}", "--out", "below.smt2")
+            self.expect(code, "prove", "below.smt2")
