@@ -35,6 +35,7 @@ basin_tests(clarke basin_clarke)
 basin_tests(language basin_language)
 basin_tests(kernel basin_kernel basin_language)
 basin_tests(search basin_search basin_language TBB::tbb)
+basin_tests(differential basin_search basin_language)
 basin_tests(checks basin_checks)
 basin_tests(verify basin_verify)
 add_test(NAME verify_has_no_search

@@ -32,7 +32,7 @@ std::string factor_text(const Operand& operand) {
 // The same tokens, without line breaks or comments.
 std::string on_one_line(const Span& span) {
   if (span.view().find_first_of("\r\n") == std::string_view::npos) return std::string(span.view());
-  const Source bracketed{span.source->name, fmt::format("({})", span.view())};
+  const SourceText bracketed{span.source->name, fmt::format("({})", span.view())};
   std::string text;
   for (const Token& token : tokenize(bracketed)) {
     if (token.kind != Token::Kind::newline && token.kind != Token::Kind::end)

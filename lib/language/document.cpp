@@ -137,7 +137,7 @@ Document read_claim_file(const std::filesystem::path& path, ReadOptions options)
 }
 
 std::pair<std::string, std::string> parse_override(std::string_view assignment) {
-  const Source source{"--set", std::string(assignment)};
+  const SourceText source{"--set", std::string(assignment)};
   const std::vector<Token> tokens = tokenize(source);
   if (tokens[0].kind != Token::Kind::name || !tokens[1].is("=")) {
     fail({&source, 0, assignment.size()}, "expected NAME=EXPR");

@@ -163,7 +163,7 @@ Value Elaborator::look_up(const Syntax& name, const Environment& environment) {
   }
   if (const Builtin* builtin = find_builtin(name.text)) return Function{builtin->name, nullptr, 0, builtin};
   if (name.text == "pi") return graph_.pi();
-  if (name.text == "inf") return Bound{graph_.constant(0), {1}};
+  if (name.text == "inf") return BoxEnd{graph_.constant(0), {1}};
   if (name.text == "true" || name.text == "false") return Condition(Formula::truth(name.text == "true"));
 
   const Span span{name.span.source, name.span.begin, std::min(name.span.end, name.span.begin + name.text.size())};

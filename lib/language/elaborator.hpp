@@ -45,7 +45,7 @@ class Elaborator {
   /// Carries out the statements of a file, and returns its claims.
   [[nodiscard]] std::vector<Claim> read(std::string_view text);
   /// Keeps a copy of the text, to which values and spans may refer. Starts a new count of steps.
-  [[nodiscard]] const Source& keep(std::string name, std::string_view text);
+  [[nodiscard]] const SourceText& keep(std::string name, std::string_view text);
 
   /// While one lives, it gathers the needs of whatever is evaluated. Evaluation requires one.
   class Collector {
@@ -105,7 +105,7 @@ class Elaborator {
 
   Graph& graph_;
   ReadOptions options_;
-  std::deque<Source> sources_;
+  std::deque<SourceText> sources_;
   std::vector<Statement> statements_;
   Scope scope_;
   Domains domains_;

@@ -72,7 +72,7 @@ bool is_letter(std::string_view character) {
 
 class Lexer {
  public:
-  explicit Lexer(const Source& source) : source_(source) {}
+  explicit Lexer(const SourceText& source) : source_(source) {}
 
   std::vector<Token> run() {
     while (!rest().empty()) read_token();
@@ -223,7 +223,7 @@ class Lexer {
     open_.pop_back();
   }
 
-  const Source& source_;
+  const SourceText& source_;
   std::size_t at_ = 0;
   std::size_t raised_end_ = std::string_view::npos;
   std::vector<Span> open_;
@@ -232,6 +232,6 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(const Source& source) { return Lexer(source).run(); }
+std::vector<Token> tokenize(const SourceText& source) { return Lexer(source).run(); }
 
 }  // namespace basin

@@ -21,6 +21,6 @@ struct Token {
 
 /// Brackets are balanced. Each statement is followed by one newline, and the last token is `end`.
 /// The tokens refer to the source.
-[[nodiscard]] std::vector<Token> tokenize(const Source& source);
+[[nodiscard]] std::vector<Token> tokenize(const SourceText& source);
 
 }  // namespace basin

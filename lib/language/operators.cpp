@@ -65,8 +65,8 @@ Expr divide_whole(const Call& call) {
 }
 
 Value negative(const Operand& operand) {
-  if (!operand.is<Bound>()) return -operand.array();
-  Bound bound = std::get<Bound>(operand.value);
+  if (!operand.is<BoxEnd>()) return -operand.array();
+  BoxEnd bound = std::get<BoxEnd>(operand.value);
   bound.finite = -bound.finite;
   for (int& side : bound.infinite) side = -side;
   return bound;
@@ -108,8 +108,8 @@ Value make_list(const Call& call) {
   std::vector<Expr> parts;
   bool has_infinity = false;
   for (const Operand& item : call.arguments) {
-    has_infinity |= item.is<Bound>();
-    parts.push_back(item.is<Bound>() ? std::get<Bound>(item.value).finite : item.array());
+    has_infinity |= item.is<BoxEnd>();
+    parts.push_back(item.is<BoxEnd>() ? std::get<BoxEnd>(item.value).finite : item.array());
     if (parts.back().shape() == parts[0].shape()) continue;
     fail(item.span,
          fmt::format("the items of a list must have one shape: the first is {}, but this is {}",
@@ -122,9 +122,10 @@ Value make_list(const Call& call) {
   call.elaborator.charge(std::min(shape.size(), limits::loop_count) / 16, call.span);
   const Expr array = stack_or_data(std::move(parts), shape);
   if (!has_infinity) return array;
-  Bound bound{array, {}};
+  BoxEnd bound{array, {}};
   for (const Operand& item : call.arguments) {
-    const auto sides = item.is<Bound>() ? std::get<Bound>(item.value).infinite : std::vector<int>(item.array().size());
+    const auto sides =
+        item.is<BoxEnd>() ? std::get<BoxEnd>(item.value).infinite : std::vector<int>(item.array().size());
     bound.infinite.insert(bound.infinite.end(), sides.begin(), sides.end());
   }
   return bound;

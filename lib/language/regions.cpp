@@ -24,7 +24,7 @@ void require_fit(Expr part, const Span& span, const char* role, const Operand& p
 // One end of a box: `side` is -1 for the lower and 1 for the upper.
 struct End {
   End(const Operand& operand, int side, const Operand& point) {
-    const Bound bound = operand.is<Bound>() ? std::get<Bound>(operand.value) : Bound{operand.array(), {}};
+    const BoxEnd bound = operand.is<BoxEnd>() ? std::get<BoxEnd>(operand.value) : BoxEnd{operand.array(), {}};
     require_fit(bound.finite, operand.span, "bound", point);
     if (std::count(bound.infinite.begin(), bound.infinite.end(), -side) != 0) {
       fail(operand.span, side < 0 ? "a lower bound cannot be inf" : "an upper bound cannot be -inf");
@@ -92,8 +92,8 @@ Region box(Elaborator& elaborator, const Operand& point, const Operand& from, co
 
 Region round_region(Elaborator& elaborator, const Operand& point, const Operand& ball) {
   const Expr symbol = point.array();
-  const Expr centre = std::get<Ball>(ball.value).centre;
-  const Expr radius = std::get<Ball>(ball.value).radius;
+  const Expr centre = std::get<BallRegion>(ball.value).centre;
+  const Expr radius = std::get<BallRegion>(ball.value).radius;
   Region region;
   Variable& variable = region.variable;
   if (!centre) {
@@ -118,13 +118,13 @@ std::vector<Operand> read_region(Elaborator& elaborator, const Syntax& syntax, c
     return {elaborator.evaluate(syntax.children[0], environment), elaborator.evaluate(syntax.children[1], environment)};
   }
   const Operand whole = elaborator.evaluate(syntax, environment);
-  if (whole.is<Ball>() || whole.is<SetPointer>()) return {whole};
-  const Bound* bound = std::get_if<Bound>(&whole.value);
+  if (whole.is<BallRegion>() || whole.is<SetPointer>()) return {whole};
+  const BoxEnd* bound = std::get_if<BoxEnd>(&whole.value);
   const Expr pair = bound != nullptr ? bound->finite : whole.is<Expr>() ? whole.array() : Expr();
   if (!pair || pair.shape() != Shape{2}) whole.refuse("[lo, hi], ball(centre, radius), sphere() or a set");
   const auto end = [&](std::size_t i) -> Operand {
     if (bound == nullptr) return {entry(pair, i), whole.span};
-    return {Bound{entry(pair, i), {bound->infinite[i]}}, whole.span};
+    return {BoxEnd{entry(pair, i), {bound->infinite[i]}}, whole.span};
   };
   return {end(0), end(1)};
 }
@@ -171,9 +171,9 @@ std::vector<Builtin> region_builtins() {
   return {
       {"ball", "centre, radius", 2, 2,
        [](const Call& call) -> Value {
-         return Ball{call[0].array(), call[1].scalar()};
+         return BallRegion{call[0].array(), call[1].scalar()};
        }},
-      {"sphere", "", 0, 0, [](const Call&) -> Value { return Ball(); }},
+      {"sphere", "", 0, 0, [](const Call&) -> Value { return BallRegion(); }},
   };
 }
 

@@ -11,14 +11,14 @@
 
 namespace basin {
 
-struct Source {
+struct SourceText {
   std::string name;
   std::string text;
 };
 
 /// A range of bytes. The source must outlive it.
 struct Span {
-  const Source* source = nullptr;
+  const SourceText* source = nullptr;
   std::size_t begin = 0;
   std::size_t end = 0;
 

@@ -36,14 +36,14 @@ Elaborator::Elaborator(Graph& graph, ReadOptions options) : graph_(graph), optio
   if (!options_.data_cache) options_.data_cache = std::make_shared<DataCache>();
 }
 
-const Source& Elaborator::keep(std::string name, std::string_view text) {
+const SourceText& Elaborator::keep(std::string name, std::string_view text) {
   if (text.size() > limits::source_bytes) {
     throw InputError({std::move(name), 1, 1, 0, ""},
                      fmt::format("the text is over {} bytes long", limits::source_bytes),
                      {"put large arrays in data files, and load them"});
   }
   start_counting(text.size());
-  return sources_.emplace_back(Source{std::move(name), std::string(text)});
+  return sources_.emplace_back(SourceText{std::move(name), std::string(text)});
 }
 
 void Elaborator::add_to_fingerprint(std::span<const Token> tokens) {
@@ -90,7 +90,7 @@ void Elaborator::check_options(const std::vector<Statement>& statements) const {
   }
   for (const auto& [name, text] : options_.overrides) {
     if (declares(statements, Statement::Kind::let, name)) continue;
-    const Source source{"--set", name + "=" + text};
+    const SourceText source{"--set", name + "=" + text};
     fail({&source, 0, name.size()}, fmt::format("{} has no `let {}`", options_.file_name, name), suggest(name, lets));
   }
   for (const auto& [name, array] : options_.arrays) {

@@ -21,8 +21,8 @@ std::string describe(const Value& value) {
   if (std::holds_alternative<Condition>(value)) return "a condition";
   if (std::holds_alternative<Function>(value)) return "a function";
   if (std::holds_alternative<SetPointer>(value)) return "a set";
-  if (std::holds_alternative<Bound>(value)) return "infinite, which only a bound of a region may be";
-  return std::holds_alternative<Ball>(value) ? "a region" : "text";
+  if (std::holds_alternative<BoxEnd>(value)) return "infinite, which only a bound of a region may be";
+  return std::holds_alternative<BallRegion>(value) ? "a region" : "text";
 }
 
 void Operand::refuse(const std::string& wanted) const {

@@ -42,13 +42,13 @@ struct Function {
 };
 
 /// An array with infinite entries, which can only bound a region.
-struct Bound {
+struct BoxEnd {
   Expr finite;                ///< 0 where the entry is infinite
   std::vector<int> infinite;  ///< for each entry: -1, 0 or 1
 };
 
 /// `ball(centre, radius)`, or `sphere()` if they are null.
-struct Ball {
+struct BallRegion {
   Expr centre, radius;
 };
 
@@ -56,7 +56,7 @@ struct Text {
   std::string_view characters;
 };
 
-using Value = std::variant<Expr, Condition, Function, SetPointer, Bound, Ball, Text>;
+using Value = std::variant<Expr, Condition, Function, SetPointer, BoxEnd, BallRegion, Text>;
 
 /// "a vector of 3", "a condition".
 [[nodiscard]] std::string describe(const Value& value);

@@ -60,6 +60,7 @@ Outcome confirm_rounded(Solver& solver, const Goal& goal, const std::vector<doub
 }  // namespace
 
 Outcome Solver::exhibit(const Goal& goal, const Step& step, Effort effort) {
+  if (!options().accept_witnesses) return Outcome::exhausted();
   try {
     const Exhibit proposal(goal, step);
     std::vector<Proof> premises;
@@ -86,7 +87,7 @@ Outcome Solver::confirm(const Goal& goal, const Point& point, Effort effort) {
 }
 
 Outcome Solver::confirm_near(const Goal& goal, const Point& approximate, Effort effort) {
-  if (goal.variables().empty()) return confirm(goal, {}, effort);
+  if (goal.variables().empty() || !options().accept_witnesses) return confirm(goal, {}, effort);
   const Domain& domain = state<Climber>(goal).domain();
   std::vector<double> point = domain.approximate(approximate);
   domain.project(point);

@@ -23,6 +23,8 @@ struct SolverOptions {
   /// Keep the boxes of each cover, which a certificate needs.
   bool keep_cells = false;
   std::function<void(const Progress&)> on_progress;
+  /// Tests turn this off, so that a false claim reaches every proof rule before a counterexample ends the search.
+  bool accept_witnesses = true;
 };
 
 /// For one graph and one thread; its methods use the threads of the caller's oneTBB arena.

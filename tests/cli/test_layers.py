@@ -55,3 +55,18 @@ class LayersTest(unittest.TestCase):
         headers = [(path, text) for path, text in sources() if path.endswith(".hpp") and "/detail/" not in path]
         pattern = r"#include <(boost|Eigen|hwy|tbb|oneapi|CLI|nlohmann)/"
         self.assertEqual([path for path, text in headers if re.search(pattern, text) and "/kernels/" not in path], [])
+
+    def test_no_two_types_share_a_name(self) -> None:
+        """The linker would silently give both the members of one."""
+        homes: dict[str, set[str]] = {}
+        for path, text in sources():
+            scopes: list[str] = []
+            for line in text.splitlines():
+                if opened := re.fullmatch(r"namespace ?([\w:]*) \{", line):
+                    scopes.append(opened[1])
+                elif line.startswith("}  // namespace"):
+                    scopes.pop()
+                elif (defined := re.match(r"(?:struct|class|enum class) (\w+) [:{f]", line)) and "" not in scopes:
+                    homes.setdefault("::".join([*scopes, defined[1]]), set()).add(path)
+        self.assertGreater(len(homes), 100)
+        self.assertEqual({name: paths for name, paths in homes.items() if len(paths) > 1}, {})

@@ -5,7 +5,7 @@
 namespace basin::smtlib {
 namespace {
 
-SExpression read_atom(const Source& source, std::size_t at) {
+SExpression read_atom(const SourceText& source, std::size_t at) {
   const std::string_view text = source.text;
   const char first = text[at];
   if (first != '|' && first != '"') {
@@ -23,7 +23,7 @@ SExpression read_atom(const Source& source, std::size_t at) {
 
 }  // namespace
 
-std::deque<SExpression> parse_script(const Source& source, Fingerprint& fingerprint) {
+std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fingerprint) {
   const std::string_view text = source.text;
   std::deque<SExpression> all(1);
   std::vector<SExpression*> open{&all.front()};

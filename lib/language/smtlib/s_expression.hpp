@@ -27,6 +27,6 @@ struct SExpression {
 };
 
 /// The first element is the list of the script's commands. Adds each token to the fingerprint.
-[[nodiscard]] std::deque<SExpression> parse_script(const Source& source, Fingerprint& fingerprint);
+[[nodiscard]] std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fingerprint);
 
 }  // namespace basin::smtlib

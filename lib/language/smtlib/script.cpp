@@ -79,7 +79,7 @@ class Script {
   };
 
   /// Names are seen only within the call that bound them.
-  struct Bound {
+  struct BoxEnd {
     Term value;
     std::size_t call = 0;
   };
@@ -270,7 +270,7 @@ class Script {
   Elaborator& elaborator_;
   Theory theory_;
   std::unordered_map<std::string_view, Global> globals_;
-  std::unordered_map<std::string_view, std::vector<Bound>> locals_;
+  std::unordered_map<std::string_view, std::vector<BoxEnd>> locals_;
   /// The `order` of each function that is being applied.
   std::vector<std::size_t> calls_;
   std::vector<Formula> assertions_;
@@ -279,7 +279,7 @@ class Script {
 
 }  // namespace
 
-Claim read_script(Elaborator& elaborator, const Source& source) {
+Claim read_script(Elaborator& elaborator, const SourceText& source) {
   const std::deque<SExpression> syntax = parse_script(source, elaborator.fingerprint());
   if (syntax.front().size() == 0) fail({&source, 0, 0}, "the script has no commands");
   return Script(elaborator).run(syntax.front());

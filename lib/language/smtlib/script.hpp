@@ -6,6 +6,6 @@
 namespace basin::smtlib {
 
 /// The claim that the assertions have no solution. Its variables are added to the elaborator's scope.
-[[nodiscard]] Claim read_script(Elaborator& elaborator, const Source& source);
+[[nodiscard]] Claim read_script(Elaborator& elaborator, const SourceText& source);
 
 }  // namespace basin::smtlib
