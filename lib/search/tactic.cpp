@@ -21,6 +21,7 @@ std::span<const Tactic> tactics() {
       // clang-format off
       // Logic and evaluation.
       {"evaluate", evaluate_tactic},
+      {"inner products", if_large<try_inner_products>},
       {"sharp sphere", if_large<sharp_sphere_tactic>},
       {"sharp ball", if_large<sharp_ball_tactic>},
       {"spectral", if_large<spectral_tactic>},
@@ -39,7 +40,7 @@ std::span<const Tactic> tactics() {
       // Structure that makes the goal smaller.
       {"shift", try_shift, can_shift},
       {"elimination", try_elimination},
-      {"inner products", try_inner_products},
+      {"inner products", if_small<try_inner_products>},
       {"separation", try_separation},
 
       // Counterexamples.

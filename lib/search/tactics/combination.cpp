@@ -24,6 +24,11 @@ constexpr std::array<Reach, 10> reaches{{{1, 0, 0, false, false},
                                          {4, 3, 3, true},
                                          {5, 4, 3, true}}};
 
+// Multiples of the effort, for the reaches that multiply no fact by anything and for the rest.
+struct Shares {
+  double shallow, deep;
+};
+
 // The search among the atoms up to some degree. Attempts that ran over their budget wait for more effort.
 class Search {
  public:
@@ -31,7 +36,8 @@ class Search {
     for (std::size_t i = 0; i < 2 * reach_count; ++i) waiting_.push_back(i);
   }
 
-  Outcome resume(Solver& solver, Effort effort, double operations) {
+  Outcome resume(Solver& solver, Effort effort, Shares shares) {
+    const double unit = Effort{std::min(effort.level, last_level)}.operations(), operations = shares.shallow * unit;
     if (!facts_) {
       const auto work = static_cast<std::size_t>(std::min(operations / Budget::per_term, double{Facts::default_work}));
       try {
@@ -41,17 +47,17 @@ class Search {
       }
     }
     if (Outcome outcome = try_univariate(solver, effort, operations); outcome.decided()) return outcome;
-    // Each kind of program has a budget, and stops at its first overrun.
-    std::array<Budget, 2> budgets{Budget(operations, goal_.graph().deadline),
-                                  Budget(operations, goal_.graph().deadline)};
-    std::array<int, 2> overruns{};
+    // Each kind of program, shallow or deep, has a budget, and stops at its first overrun.
+    const Budget shallow(operations, goal_.graph().deadline), deep(shares.deep * unit, goal_.graph().deadline);
+    std::array<Budget, 4> budgets{shallow, shallow, deep, deep};
+    std::array<bool, 2> overrun{};
     for (const std::size_t attempt : std::vector(waiting_)) {
-      if (overruns[attempt % 2] > 0) continue;
+      if (overrun[attempt % 2]) continue;
       try {
-        if (Outcome outcome = try_reach(solver, effort, attempt, budgets[attempt % 2]); outcome.decided())
-          return outcome;
+        Budget& budget = budgets[attempt % 2 + (reaches[attempt / 2].rounds == 0 ? 0 : 2)];
+        if (Outcome outcome = try_reach(solver, effort, attempt, budget); outcome.decided()) return outcome;
       } catch (const OverBudget&) {
-        ++overruns[attempt % 2];
+        overrun[attempt % 2] = true;
         continue;
       } catch (const TooLarge&) {  // the degree is out of reach, whatever the effort
       }
@@ -124,29 +130,28 @@ class Search {
 
 struct Searches {
   std::vector<Search> open;
-  /// From this level on, algebra gets more than its share: nothing else can settle the goal, or it is as likely as
-  /// anything to.
-  int favoured_from = last_level + 1;
+  Shares shares{0.25, 0.125};
 
   explicit Searches(const Goal& goal) {
     const std::vector<std::size_t> degrees = written_degrees(goal.atoms());
-    const auto low = std::count_if(degrees.begin(), degrees.end(), [](std::size_t degree) { return degree <= 2; });
-    const bool quadratic = static_cast<std::size_t>(low) == degrees.size();
-    const auto ranges = goal.ranges();
-    const bool bounded =
-        std::all_of(ranges.begin(), ranges.end(), [](const Range& range) { return range.is_bounded(); });
-    const bool algebraic = !has_elementary_function(goal);
-    const bool small = goal.scalar_cost() <= 300 && *std::max_element(degrees.begin(), degrees.end()) <= 4;
-    if (algebraic && small) favoured_from = 1;
-    if (!bounded || (algebraic && quadratic)) favoured_from = 0;
-    const std::vector<Expr> nodes = postorder(terms_of(goal.atoms()));
-    if (std::any_of(nodes.begin(), nodes.end(),
-                    [](Expr node) { return node.op() == Op::sqrt && !node.is_constant(); })) {
-      open.emplace_back(goal, FactScope{Monomial::max_degree, true}, reaches.size());
+    const std::size_t degree = *std::max_element(degrees.begin(), degrees.end());
+    bool polynomial = true, has_root = false;
+    for (const Expr node : postorder(terms_of(goal.atoms()))) {
+      if (node.is_constant() || is_leaf_term(node)) continue;
+      polynomial = polynomial && (node.op() <= Op::multiply || node.op() == Op::power);
+      has_root = has_root || node.op() == Op::sqrt;
     }
+    // Splitting can do little without bounds, and nothing about the sharp constant of a quadratic.
+    if (goal.scalar_cost() <= 300 && degree <= 4 && !has_elementary_function(goal)) shares = {1, 0.5};
+    if (polynomial && degree <= 2) shares = {4, 1};
+    const auto is_bounded = [](const Range& range) { return range.is_bounded(); };
+    if (!std::all_of(goal.ranges().begin(), goal.ranges().end(), is_bounded)) shares = {4, 4};
+
+    if (has_root) open.emplace_back(goal, FactScope{Monomial::max_degree, true}, reaches.size());
     open.emplace_back(goal, FactScope(), reaches.size());
     // A long atom must not hide a contradiction among short ones.
-    if (!quadratic && low > 1) open.emplace_back(goal, FactScope{2}, 1);
+    const auto short_atoms = std::count_if(degrees.begin(), degrees.end(), [](std::size_t own) { return own <= 2; });
+    if (degree > 2 && short_atoms > 1) open.emplace_back(goal, FactScope{2}, 1);
   }
 };
 
@@ -172,10 +177,8 @@ Outcome try_combination(Solver& solver, const Goal& goal, Effort effort) {
   if (static_cast<double>(goal.scalar_cost()) * Budget::per_term > effort.operations()) return Outcome::needs_effort();
   if (goal.atoms().empty()) return Outcome::exhausted();
   Searches& searches = solver.state<Searches>(goal);
-  const double operations =
-      Effort{std::min(effort.level, last_level)}.operations() * (effort.level >= searches.favoured_from ? 4 : 0.25);
   for (auto search = searches.open.begin(); search != searches.open.end();) {
-    Outcome outcome = search->resume(solver, effort, operations);
+    Outcome outcome = search->resume(solver, effort, searches.shares);
     if (outcome.decided()) return outcome;
     search = outcome.unfinished ? search + 1 : searches.open.erase(search);
   }
