@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checks/separation.hpp"
 #include "expr/build.hpp"
 #include "kernel/truth.hpp"
 
@@ -118,7 +119,13 @@ std::vector<Sides> sides_of(const Claim& claim, SideEvaluator& evaluator) {
 Evidence evidence_of(const Claim& claim, const Decision& decision) {
   const Witness& witness = decision.witness().value();
   std::vector<Expr> symbols;
-  for (const Variable& variable : claim.variables) symbols.push_back(variable.symbol);
+  const auto named = witness.goal().variables();
+  for (const Variable& variable : claim.variables) {
+    // A set that is undefined has no member to show.
+    if (variable.region == Variable::Region::set && std::count(named.begin(), named.end(), variable.symbol) == 0)
+      continue;
+    symbols.push_back(variable.symbol);
+  }
   std::vector<Expr> further(witness.goal().variables().begin(), witness.goal().variables().end());
   // A variable may cancel in a comparison and still stand on both of its sides.
   for (const Comparison& comparison : claim.comparisons) {
@@ -136,6 +143,7 @@ Evidence evidence_of(const Claim& claim, const Decision& decision) {
     evidence.sides = sides_of(claim, evaluator);
   }
   evidence.counterexamples = counterexamples_in(witness);
+  for (Counterexample& found : separations_in(witness)) evidence.counterexamples.push_back(std::move(found));
   // The language makes such a variable only to ask where a function is defined.
   std::erase_if(evidence.variables, [](const Assignment& variable) { return variable.name.ends_with("#anywhere"); });
   return evidence;

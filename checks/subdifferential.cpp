@@ -9,6 +9,7 @@
 #include "clarke/lipschitz.hpp"
 #include "clarke/nearest.hpp"
 #include "clarke/polytope.hpp"
+#include "clarke/predicates.hpp"
 #include "clarke/subdifferential.hpp"
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
@@ -173,6 +174,13 @@ Proximity proximity_of(const clarke::SetBounds& bounds, const Vector& v) {
           {range_of(graph, least).lower, range_of(graph, distance).upper}};
 }
 
+// Between the inner and the outer set, the prover may still bound the gradients near the point.
+void settle(const ConvexSet& set, const Vector& v, Proximity& proximity) {
+  if (proximity.is_member) return;
+  const Goal goal(set.graph(), is_member(array_of(set.graph(), v, set.shape()), set));
+  if (Solver().decide(goal, 3).proof) proximity.is_member = false;
+}
+
 // A double is allowed the error of some cancellation among numbers near 1. A float must look like one.
 Rounding rounding_of(const Vector& candidate, const Rational& distance) {
   Rational size;
@@ -221,6 +229,9 @@ void compute(const Document& document, const std::string& text, const Subdiffere
   const clarke::SetBounds bounds = clarke::subdifferential(function, place.point, clarke::many_pieces / 4);
   result.origin = proximity_of(bounds, Vector(place.point.size()));
   if (!candidate.empty()) result.candidate = proximity_of(bounds, candidate);
+  const ConvexSet set = ConvexSet::clarke(function, place.point);
+  settle(set, Vector(place.point.size()), result.origin);
+  if (result.candidate) settle(set, candidate, *result.candidate);
   if (result.candidate && result.candidate->is_member != true) {
     result.rounding = rounding_of(candidate, result.candidate->distance.upper.value());
   }

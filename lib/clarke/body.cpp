@@ -97,6 +97,11 @@ Body hull_of(std::vector<Body> parts) {
   if (parts.size() == 1) return std::move(parts.front());
   Body result{Vector(parts.front().dimension()), {}, {{}}};
   for (Body& part : parts) {
+    if (part.hulls.empty() && part.balls.size() == 1 && part.balls.front().is_segment()) {
+      for (const int side : {1, -1})
+        result.hulls.front().push_back({plus(part.centre, part.balls[0].generators[0], side)});
+      continue;
+    }
     if (!part.balls.empty() || part.hulls.size() != 1) {
       result.hulls.front().push_back(std::move(part));
       continue;

@@ -1,6 +1,7 @@
 #include "clarke/curved.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
@@ -119,25 +120,31 @@ class CurvedCell {
     if (!ascent.empty()) starts_.push_back(std::move(direction));
   }
 
-  // A negative combination of even monomials in the displacement, or a semidefinite quadratic form.
+  // On the cell: a sum of monomials in the displacement that are never positive, or a semidefinite quadratic form.
   [[nodiscard]] bool is_never_positive(Expr term) const {
     const std::size_t size = model_.dimension();
     const std::vector<Expr> variables = steps(size);
     std::vector<Vector> axes;
     for (std::size_t i = 0; i < size; ++i) axes.push_back(unit_vector(size, i));
     Expansion expand(graph_, variables);
+    std::map<std::size_t, int> sides;  // of the symbols that are walls
+    for (const Expr wall : walls_) {
+      const auto parts = expand(moved(wall, variables, axes)).terms();
+      if (parts.size() == 1 && parts[0].monomial.degree() == 1)
+        sides[parts[0].monomial.factors()[0]] = parts[0].coefficient.sign();
+    }
     const Polynomial& polynomial = expand(-moved(term, variables, axes));
-    bool is_even = true, is_quadratic = true;
+    bool has_one_sign = true, is_quadratic = true;
     Matrix<Rational> form(expand.symbols().size(), expand.symbols().size());
     for (const Polynomial::Term& part : polynomial.terms()) {
       const auto factors = part.monomial.factors();
-      is_even = is_even && part.coefficient > 0 && std::all_of(factors.begin(), factors.end(), [&](std::size_t symbol) {
-                  return part.monomial.exponent(symbol) % 2 == 0;
-                });
+      int sign = part.coefficient.sign();
+      for (const std::size_t symbol : factors) sign *= part.monomial.exponent(symbol) % 2 == 0 ? 1 : sides[symbol];
+      has_one_sign = has_one_sign && sign > 0;
       is_quadratic = is_quadratic && factors.size() == 2;
       if (is_quadratic) form(factors[0], factors[1]) = part.coefficient;
     }
-    return is_even || (is_quadratic && decide_semidefinite(form).positive_semidefinite);
+    return has_one_sign || (is_quadratic && decide_semidefinite(form).positive_semidefinite);
   }
 
   void add_starts(const std::vector<Vector>& basis) {

@@ -193,7 +193,8 @@ std::vector<Vector> promising_points(const Neighbourhood& ball, const Vector& di
       evaluate.bind(ball.function.parameter, point_of(way));
       return inner_product(evaluate(slope), objective);
     }));
-    points.insert(points.end(), {simplified(best, 1e-2), simplified(best, 1e-4), exactly(best)});
+    for (const double tolerance : {1e-1, 1e-2, 1e-4}) points.push_back(simplified(best, tolerance * radius));
+    points.push_back(exactly(best));
   }
   return points;
 }

@@ -58,17 +58,59 @@ std::optional<Real> exact_excess(Graph& graph, Body a, Body b) {
   return excess;
 }
 
+constexpr int bits = 128;
+using Enclosures = std::vector<BigInterval>;
+
+BigInterval enclosed_norm(const Enclosures& v, const Rational& p) {
+  if (v.size() == 1) return abs(v.front());
+  BigInterval total;
+  for (const BigInterval& x : v) total += p == 2 ? square(x) : pow(abs(x), BigInterval::enclosing(p, bits));
+  return p == 2 ? sqrt(total) : pow(total, BigInterval::enclosing(1 / p, bits));
+}
+
+// Unlike `support`, this makes no nodes for roots.
+BigInterval enclosed_support(const BasicBody<BigInterval>& body, const Enclosures& direction) {
+  BigInterval total = inner_product(body.centre, direction);
+  for (const BasicBall<BigInterval>& ball : body.balls) {
+    Enclosures products;
+    for (const Enclosures& generator : ball.generators) products.push_back(inner_product(generator, direction));
+    total += enclosed_norm(products, ball.p);
+  }
+  for (const auto& hull : body.hulls) {
+    BigInterval greatest = enclosed_support(hull.front(), direction);
+    for (const auto& part : std::span(hull).subspan(1)) greatest = max(greatest, enclosed_support(part, direction));
+    total += greatest;
+  }
+  return total;
+}
+
+Rational end_of(const BigInterval& range, Round side) {
+  const auto end = side == Round::up ? range.exact_upper() : range.exact_lower();
+  if (!end) throw TooLarge("the distance cannot be evaluated");
+  return *end;
+}
+
+std::size_t vector_count(const Body& body) {
+  std::size_t count = 1;
+  for (const Ball& ball : body.balls) count += ball.generators.size() * (ball.p == 2 ? 1 : 30);
+  for (const auto& hull : body.hulls) {
+    for (const Body& part : hull) count += vector_count(part);
+  }
+  return count;
+}
+
 // Branch and bound on directions, over boxes on the faces of the cube.
 class DirectionNet {
  public:
-  DirectionNet(Graph& graph, const Body& a, const Body& b) : graph_(graph), a_(a), b_(b), rough_b_(rough_copy(b)) {}
+  DirectionNet(Graph& graph, const Body& a, const Body& b)
+      : graph_(graph), a_(a), b_(b), rough_b_(rough_copy(b)), enclosed_a_(enclosed(a)), enclosed_b_(enclosed(b)) {}
 
   Excess bracket() {
-    constexpr std::size_t max_dimension = 7, max_work = 1'500'000;
+    constexpr std::size_t max_dimension = 7, max_work = 4'000'000;
     const std::size_t size = a_.dimension();
-    const Member<double> outlier = outlying_members(graph_, a_, b_).front();
-    const Vector w = exactly(plus(outlier.point, roughly_nearest(rough_b_, outlier.point, graph_.deadline).point, -1));
-    if (!vanishes(w)) lower_ = max(0, end_of(lead_along(graph_, a_, b_, w), Round::down));
+    first_lower_bound();
+    // A lead below the one in the other order does not affect the distance.
+    const Rational opposite = DirectionNet(graph_, b_, a_).first_lower_bound();
     if (size > max_dimension) return {lower_, crude_bound()};
 
     for (std::size_t axis = 0; axis < size; ++axis) {
@@ -78,9 +120,9 @@ class DirectionNet {
         add(std::move(face));
       }
     }
-    const std::size_t cost = (size << size) * (8 + a_.balls.size() + a_.hulls.size() * 8);
-    for (std::size_t work = 0; work < max_work && std::prev(cells_.end())->first > lower_ + ldexp(lower_, -44);
-         work += cost) {
+    const std::size_t cost = (size << size) * (8 + vector_count(a_)) + 8 * size * vector_count(b_);
+    for (std::size_t work = 0;
+         work < max_work && std::prev(cells_.end())->first > max(lower_ + ldexp(lower_, -38), opposite); work += cost) {
       split(std::move(cells_.extract(std::prev(cells_.end())).mapped()));
     }
     return {lower_, min(max(lower_, std::prev(cells_.end())->first), crude_bound())};
@@ -92,11 +134,28 @@ class DirectionNet {
     std::vector<Rational> radii;
   };
 
-  [[nodiscard]] Rational end_of(const Real& x, Round side) const {
-    const BigInterval range = x.is_rational() ? BigInterval::enclosing(x.rational(), 128) : enclose(x.term(graph_));
-    const auto end = side == Round::up ? range.exact_upper() : range.exact_lower();
-    if (!end) throw TooLarge("the distance cannot be evaluated");
-    return *end;
+  Rational first_lower_bound() {
+    const Member<double> outlier = outlying_members(graph_, a_, b_).front();
+    const Vector w = exactly(plus(outlier.point, roughly_nearest(rough_b_, outlier.point, graph_.deadline).point, -1));
+    if (!vanishes(w)) try_direction(enclosed(w));
+    return lower_;
+  }
+
+  [[nodiscard]] Enclosures enclosed(const Vector& v) const {
+    Enclosures ranges;
+    for (const Real& x : v) {
+      ranges.push_back(x.is_rational() ? BigInterval::enclosing(x.rational(), bits) : enclose(x.term(graph_), bits));
+    }
+    return ranges;
+  }
+
+  [[nodiscard]] BasicBody<BigInterval> enclosed(const Body& body) const {
+    return converted<BigInterval>(body, [this](const Vector& v) { return enclosed(v); });
+  }
+
+  void try_direction(const Enclosures& w) {
+    const BigInterval lead = enclosed_support(enclosed_a_, w) - enclosed_support(enclosed_b_, w);
+    lower_ = max(lower_, end_of(lead / enclosed_norm(w, 2), Round::down));
   }
 
   // From one member of b to the corners of a box around a.
@@ -107,7 +166,7 @@ class DirectionNet {
       const Vector axis = unit_vector(base.size(), i);
       reach.push_back(max(support(graph_, a_, axis) - base[i], support(graph_, a_, scaled(axis, -1)) + base[i]));
     }
-    return end_of(norm(graph_, reach), Round::up);
+    return end_of(enclosed_norm(enclosed(reach), 2), Round::up);
   }
 
   // With m the middle and v a member of b, the lead at w / |w| is at most (h_a(w) - v.w) |m| / (m.w) if it is positive.
@@ -124,15 +183,17 @@ class DirectionNet {
         corners.back()[i] += cell.radii[i];
       }
     }
-    Rational bound;
-    for (const Vector& w : corners) {
-      const Rational along = inner_product(cell.middle, w).rational();
-      if (along.sign() <= 0) return split(std::move(cell));
-      bound = max(bound, end_of((support(graph_, a_, w) - inner_product(v, w)) / along, Round::up));
+    const Enclosures middle = enclosed(cell.middle), member = enclosed(v);
+    BigInterval bound;
+    for (const Vector& corner : corners) {
+      const Enclosures w = enclosed(corner);
+      const BigInterval along = inner_product(middle, w);
+      if (!certainly_positive(along)) return split(std::move(cell));
+      bound = max(bound, (enclosed_support(enclosed_a_, w) - inner_product(member, w)) / along);
     }
-    const Real length = norm(graph_, cell.middle);
-    lower_ = max(lower_, end_of(lead_along(graph_, a_, b_, cell.middle), Round::down));
-    cells_.emplace(end_of(length * bound, Round::up), std::move(cell));
+    try_direction(middle);
+    graph_.deadline.check();
+    cells_.emplace(end_of(enclosed_norm(middle, 2) * bound, Round::up), std::move(cell));
   }
 
   void split(Cell cell) {
@@ -147,6 +208,7 @@ class DirectionNet {
   Graph& graph_;
   const Body &a_, &b_;
   BasicBody<double> rough_b_;
+  BasicBody<BigInterval> enclosed_a_, enclosed_b_;
   Rational lower_;
   std::multimap<Rational, Cell> cells_;  // by their bounds
 };

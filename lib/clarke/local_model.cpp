@@ -69,6 +69,22 @@ bool is_inside_domain(Expr node, const Real& a, const Real& b) {
   }
 }
 
+// t * |t|^r or |t| * |t|^r, for r > 0.
+struct DampedRoot {
+  Expr factor, root;
+  Rational exponent;
+};
+
+std::optional<DampedRoot> damped_root(Expr node) {
+  for (std::size_t which = 0; which < 2 && node.op() == Op::multiply; ++which) {
+    const Expr factor = node.operand(which), root = node.operand(1 - which);
+    if (root.op() != Op::sqrt && (root.op() != Op::real_power || root.operand(1).op() != Op::constant)) continue;
+    const Rational exponent = root.op() == Op::sqrt ? Rational(1, 2) : root.operand(1).value();
+    if (exponent > 0 && root.operand() == abs(factor)) return DampedRoot{factor, root, exponent};
+  }
+  return std::nullopt;
+}
+
 class ModelBuilder {
  public:
   ModelBuilder(Expr parameter, Expr point) : graph_(parameter.graph()), by_direction_(VectorOrder{&graph_}) {
@@ -90,7 +106,9 @@ class ModelBuilder {
 
  private:
   const Jet& jet(Expr term) {
-    const auto is_leaf = [this](Expr node) { return node.is_constant() || is_leaf_term(node) || jets_.contains(node); };
+    const auto is_leaf = [this](Expr node) {
+      return node.is_constant() || is_leaf_term(node) || jets_.contains(node) || damped_root(node);
+    };
     for (const Expr node : postorder({&term, 1}, is_leaf)) {
       if (jets_.contains(node)) continue;
       if (jets_.size() % 256 == 0) graph_.deadline.check();
@@ -102,6 +120,7 @@ class ModelBuilder {
   Jet jet_of_node(Expr node) {
     if (node.is_constant()) return {Real(node), {}, node};
     if (is_leaf_term(node)) throw TooLarge("the function depends on a variable other than its parameter");
+    if (const auto damped = damped_root(node)) return of_damped_root(node, *damped);
     const Jet &a = jets_.at(node.operands().front()), &b = jets_.at(node.operands().back());
     if (node.op() == Op::abs) return absolute_value(a);
     if (node.op() == Op::max) return maximum(a, b);
@@ -118,6 +137,17 @@ class ModelBuilder {
     return {linear->value, combined(a.slope, linear->in_first, b.slope, linear->in_second),
             unchanged ? node : apply_operation(node.op(), a.smooth, b.smooth, node.index()),
             is_linear && a.is_affine && b.is_affine};
+  }
+
+  // The product is continuously differentiable, with the slope 0 where t is.
+  Jet of_damped_root(Expr node, const DampedRoot& parts) {
+    const Jet factor = jet(parts.factor), size = jet(parts.root.operand());
+    if (size.value.sign() != 0) {
+      const Jet root = jet(parts.root);
+      return {factor.value * root.value, combined(factor.slope, root.value, root.slope, factor.value),
+              factor.smooth * root.smooth, false};
+    }
+    return {0, {}, factor.smooth * pow(size.smooth, node.graph().constant(parts.exponent)), false};
   }
 
   Jet constant(const Rational& value) { return {value, {}, graph_.constant(value)}; }

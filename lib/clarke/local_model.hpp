@@ -33,7 +33,7 @@ struct LocalModel {
   std::vector<Expr> coordinates;  ///< the entries of the function's parameter
   Vector point;
   Real value;
-  Expr smooth;  ///< F. It is smooth to all orders, but for a fractional power above 1 of a symbol, as is each T_j.
+  Expr smooth;  ///< F. It is smooth to all orders, but for fractional powers of symbols, as is each T_j.
   Slope slope;  ///< of F
   std::vector<Kink> kinks;
 

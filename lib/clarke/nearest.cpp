@@ -235,8 +235,7 @@ Vector exactly(const std::vector<double>& v) {
 
 Vector simplified(const std::vector<double>& v, double tolerance) {
   const std::vector<Rational> exact = approximate(exactly(v));
-  Rational margin;
-  for (const Rational& x : exact) margin = max(margin, abs(x) * Rational::from_double(tolerance));
+  const Rational margin = Rational::from_double(tolerance);
   Vector simple;
   for (const Rational& x : exact) simple.emplace_back(simplest_between(x - margin, x + margin));
   return simple;

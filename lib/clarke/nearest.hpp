@@ -46,7 +46,7 @@ template <class T>
 
 [[nodiscard]] inline BasicBody<double> rough_copy(const Body& body) { return converted<double>(body, to_doubles); }
 [[nodiscard]] Vector exactly(const std::vector<double>& v);
-/// The simplest rationals within `tolerance` times the largest entry.
+/// The simplest rationals within the tolerance.
 [[nodiscard]] Vector simplified(const std::vector<double>& v, double tolerance);
 
 }  // namespace basin::clarke

@@ -176,7 +176,7 @@ std::optional<Piece> steepest_piece(const KinkGroup& group, const Vector& object
 
 // Moving the direction by e, e^2, ... along the axes gives each argument with a slope a strict sign for small e, and
 // moves the gradient of a norm only a little.
-std::optional<Vector> gradient_along(const KinkGroup& group, const Vector& direction) {
+std::optional<Vector> gradient_along(const KinkGroup& group, const Vector& direction, int tie_sign) {
   const LocalModel& model = *group.model;
   Graph& graph = model.graph();
   std::vector<Vector> gradients(model.kinks.size());
@@ -191,16 +191,17 @@ std::optional<Vector> gradient_along(const KinkGroup& group, const Vector& direc
       values.push_back(inner_product(normals.back(), direction));
     }
     if (normals.size() == 1) {
-      const int sign = values[0].sign() != 0 ? values[0].sign() : normalised(normals[0]).factor.sign();
+      const int sign = values[0].sign() != 0 ? values[0].sign() : tie_sign * normalised(normals[0]).factor.sign();
       // Past a norm, an argument is not linear on the piece, so a tie cannot be broken that way.
       if (has_met_norm && values[0].sign() == 0 && !kink.slopes[0].kinks.empty()) return std::nullopt;
       gradients[j] = scaled(normals[0], sign);
       continue;
     }
+    gradients[j] = Vector(model.dimension());
+    if (!has_met_norm && std::all_of(normals.begin(), normals.end(), vanishes)) continue;
     has_met_norm = true;
     const Real length = norm(graph, values, kink.p);
     if (length.sign() == 0) return std::nullopt;
-    gradients[j] = Vector(model.dimension());
     for (std::size_t i = 0; i < values.size(); ++i) {
       const Real coefficient = values[i].sign() * power(graph, abs(values[i]) / length, kink.p - 1);
       gradients[j] = plus(std::move(gradients[j]), normals[i], coefficient);

@@ -52,7 +52,7 @@ struct Confinement {
                                                   std::size_t max_tests);
 
 /// The group's share of a limit of gradients, on the way in from `direction`. Ties are broken by the coordinate axes,
-/// in order. Nothing if the direction lies on the kink of a norm.
-[[nodiscard]] std::optional<Vector> gradient_along(const KinkGroup& group, const Vector& direction);
+/// in order, times `tie_sign`. Nothing if the direction lies on the kink of a norm.
+[[nodiscard]] std::optional<Vector> gradient_along(const KinkGroup& group, const Vector& direction, int tie_sign = 1);
 
 }  // namespace basin::clarke

@@ -137,6 +137,17 @@ bool is_within(const Ball& a, const Ball& b) {
          decide_semidefinite(Matrix<Rational>(size, size, approximate(difference))).positive_semidefinite;
 }
 
+// A hull of one round set and of points within it is that set.
+void simplify_round_hulls(Graph& graph, Body& body) {
+  for (std::vector<Body>& hull : std::exchange(body.hulls, {})) {
+    const auto round = std::find_if_not(hull.begin(), hull.end(), is_polytope);
+    const bool holds_all = round != hull.end() && std::all_of(hull.begin(), hull.end(), [&](const Body& part) {
+                             return &part == &*round || (part.is_point() && locate(graph, *round, part.centre).weights);
+                           });
+    body = minkowski_sum(std::move(body), holds_all ? *round : hull_of(std::move(hull)));
+  }
+}
+
 void drop_points(Body& body) {
   std::erase_if(body.balls, [](const Ball& ball) { return trace_of(ball).known_sign() == 0; });
 }
@@ -191,6 +202,8 @@ Vector gram_of(const Ball& ball) {
 }
 
 void cancel_common_summands(Graph& graph, Body& a, Body& b) {
+  simplify_round_hulls(graph, a);
+  simplify_round_hulls(graph, b);
   Segments of_a = take_segments(graph, a), of_b = take_segments(graph, b);
   for (auto& [direction, length] : of_a) {
     const auto match = of_b.find(direction);

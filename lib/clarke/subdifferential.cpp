@@ -83,8 +83,12 @@ Estimate estimate_of(const KinkGroup& group, std::vector<Vector> reached, Body o
   if (reached.empty()) throw TooLarge("found no subgradient");
   Estimate estimate{hull_of(reached), std::move(outer), {}, {}};
   estimate.part_at = [group](const Vector& hint) {
-    const auto member = gradient_along(group, hint);
-    return member ? std::optional(Body{*member}) : std::nullopt;
+    std::vector<Vector> members;
+    for (const int tie_sign : {1, -1}) {
+      const auto member = tie_sign > 0 || group.has_norms() ? gradient_along(group, hint, tie_sign) : std::nullopt;
+      if (member && (members.empty() || !vanishes(plus(*member, members.front(), -1)))) members.push_back(*member);
+    }
+    return members.empty() ? std::nullopt : std::optional(hull_of(members));
   };
   estimate.propose = [rate = RoughRate(group), size, has_norms = group.has_norms()](const Vector& direction) {
     const std::vector<double> objective = to_doubles(direction);
@@ -92,7 +96,7 @@ Estimate estimate_of(const KinkGroup& group, std::vector<Vector> reached, Body o
     Scatter search;
     for (int climb = 0; climb < climbs; ++climb) {
       const auto found = search.climb(size, [&](const std::vector<double>& way) { return rate(way, objective); });
-      if (has_norms) hints.push_back(simplified(found, 1e-2));
+      if (has_norms) hints.push_back(simplified(found, 5e-2));
       hints.push_back(exactly(found));
     }
     if (has_norms) hints.push_back(vector_of(approximate(direction)));

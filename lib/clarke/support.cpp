@@ -36,7 +36,8 @@ struct Change {
 
 class OneSidedDerivative {
  public:
-  OneSidedDerivative(const ScalarFunction& function, Expr direction) : zero_(direction.graph().constant(0)) {
+  OneSidedDerivative(const ScalarFunction& function, Expr point, Expr direction)
+      : at_point_{{function.parameter, point}}, zero_(direction.graph().constant(0)) {
     for (std::size_t i = 0; i < direction.size(); ++i)
       changes_[entries(function.parameter)[i]] = {entries(direction)[i]};
   }
@@ -49,7 +50,9 @@ class OneSidedDerivative {
   }
 
  private:
-  [[nodiscard]] Expr of_abs(Expr t, Expr rate) const { return sign(t, sign(rate, zero_)) * rate; }
+  [[nodiscard]] Expr of_abs(Expr t, Expr rate) const {
+    return term_of(substitute(t, at_point_)).is(0) ? abs(rate) : sign(t, sign(rate, zero_)) * rate;
+  }
 
   Change of_node(Expr node) {
     const Expr first = node.operands().front(), second = node.operands().back();
@@ -90,6 +93,7 @@ class OneSidedDerivative {
     return total;
   }
 
+  Substitution at_point_;
   Expr zero_;
   ExprMap<Change> changes_;
 };
@@ -98,8 +102,8 @@ class OneSidedDerivative {
 // negative is regular, and on a line, where there is one piece on each side.
 LowerSupport by_derivatives(const ScalarFunction& function, Expr point, Expr direction) {
   const Expr term = term_of(function.body);
-  const Change ahead = OneSidedDerivative(function, direction)(term);
-  const Expr behind = -OneSidedDerivative(function, -direction)(term).rate;
+  const Change ahead = OneSidedDerivative(function, point, direction)(term);
+  const Expr behind = -OneSidedDerivative(function, point, -direction)(term).rate;
   const Expr value = ahead.is_regular ? ahead.rate : ahead.is_regular_negated ? behind : max(ahead.rate, behind);
   return {substitute(value, {{function.parameter, point}}),
           ahead.is_regular || ahead.is_regular_negated || point.size() == 1, may_be_singular(function, point)};

@@ -30,7 +30,7 @@ Proof Reduction::close(std::vector<Proof> premises) const {
 }
 
 Exhibit::Exhibit(Goal goal, Step step, int min_bits) : pending_(std::move(goal), std::move(step)) {
-  const Goal& solved = pending_.goal();
+  const Goal solved = set_rules::on_branch(pending_.goal(), pending_.step());
   const Step& proposal = pending_.step();
   const Precision precision = precision_of(proposal, min_bits);
   const std::vector<Expr> coordinates = all_coordinates(solved);

@@ -1,8 +1,11 @@
 // Conditions on sets without variables. Each rule rests on bodies within and around the set: clarke/set_bounds.hpp.
+#include "clarke/branches.hpp"
 #include "clarke/lipschitz.hpp"
 #include "clarke/local_model.hpp"
 #include "clarke/polytope.hpp"
 #include "clarke/set_bounds.hpp"
+#include "expr/build.hpp"
+#include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
 #include "kernel/rules/sets/fields.hpp"
 #include "kernel/rules/sets/rules.hpp"
@@ -40,6 +43,41 @@ std::vector<Goal> member_weights(const Goal& goal, const Step& step, Precision /
               .has_value(),
           "the weights do not give the element");
   return {};
+}
+
+// The subdifferential is the hull of limits of gradients, and a null set of points may be left out of those. So if it
+// held the element, gradients that nearly reach it would occur near the point, inside a branch and off its roots.
+std::vector<Goal> member_nearby(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const auto& membership = predicate_at<Membership>(goal, literal_of(goal, step), Formula::Kind::holds);
+  const ConvexSet& set = membership.set;
+  require(set.kind() == ConvexSet::Kind::clarke && set.is_constant() && membership.element.is_constant(),
+          "the set is not a constant subdifferential");
+  const ScalarFunction function = set.function();
+  const Rational &radius = step.number("radius"), &margin = step.number("margin");
+  require(radius.sign() > 0 && margin.sign() > 0, "the radius and the margin must be positive");
+  require(clarke::local_model(function, set.point()).has_value(), "the function has no local model");
+  const auto branches = clarke::branches_of(function, max_branches);
+  require(branches.has_value(), "the branches cannot be listed");
+
+  const Expr direction =
+      array_of(goal.graph(), clarke::vector_of(step.numbers("direction", set.shape().size())), set.shape());
+  const Expr offset = goal.fresh_variable("offset", set.shape());
+  std::vector<Goal> subgoals;
+  for (const clarke::Branch& branch : *branches) {
+    Formula where = branch.interior;
+    for (const Expr node : postorder(branch.body)) {
+      if (node.op() != Op::sqrt && node.op() != Op::real_power) continue;
+      const Expr base = node.operand();
+      if (node.is_constant() || certain_sign(ScalarFunction{function.parameter, base}(set.point())) > 0) continue;
+      require(clarke::vanishes_rarely(base, function.parameter), "a root may vanish on an open set");
+      where = where && is_positive(base);
+    }
+    const Expr slope = stack(gradient(branch.body, entries(function.parameter)), set.shape());
+    where = where && is_positive(dot(slope - membership.element, direction) + margin);
+    subgoals.emplace_back(goal.graph(), is_nonnegative(radius + offset) && is_nonnegative(radius - offset) &&
+                                            where.substitute({{function.parameter, set.point() + offset}}));
+  }
+  return subgoals;
 }
 
 // A convex set is the hull of its vertices, and the other is convex.

@@ -13,6 +13,8 @@ namespace basin::set_rules {
 std::vector<Goal> member_weights(const Goal& goal, const Step& step, Precision precision);
 /// A membership is false, by a separating "direction". With "nearby", subgoals say that no gradient reaches as far.
 std::vector<Goal> member_direction(const Goal& goal, const Step& step, Precision precision);
+/// The same for a subdifferential: subgoals say that within "radius", gradients fall short by more than "margin".
+std::vector<Goal> member_nearby(const Goal& goal, const Step& step, Precision precision);
 /// A non-inclusion is false, by weights for each vertex of the subset.
 std::vector<Goal> subset_vertices(const Goal& goal, const Step& step, Precision precision);
 /// A non-inclusion is false, by the support at each facet of the superset.
@@ -28,6 +30,8 @@ std::vector<Goal> lipschitz(const Goal& goal, const Step& step, Precision precis
 std::vector<Goal> member_inequalities(const Goal& goal, const Step& step, Precision precision);
 /// A variable in a constant polytope is put at each vertex in turn.
 std::vector<Goal> member_corners(const Goal& goal, const Step& step, Precision precision);
+/// A variable in a moving set is the gradient of each branch in turn: see `clarke::extremes_of`.
+std::vector<Goal> member_branches(const Goal& goal, const Step& step, Precision precision);
 /// A member is written with a multiplier for each kink: see `Elimination`.
 std::vector<Goal> member_multipliers(const Goal& goal, const Step& step, Precision precision);
 /// A non-membership gives way to a direction in which the element passes the set.
@@ -40,6 +44,9 @@ std::vector<Goal> isolate(const Goal& goal, const Step& step, Precision precisio
 /// the membership "partner" or toward the goal's variable "toward".
 std::vector<Goal> monotone(const Goal& goal, const Step& step, Precision precision);
 
+/// The most cases that `member_branches` and `member_nearby` make.
+inline constexpr std::size_t max_branches = 256;
+
 /// The field "hull" of `member_multipliers`: how members that are only combinations of gradients are accounted for.
 enum class Hull { unneeded, by_entry, by_copies };
 
@@ -50,6 +57,10 @@ struct Elimination {
   std::vector<Expr> members;
 };
 [[nodiscard]] Elimination eliminate_member(const Goal& goal, const Step& step);
+
+/// For a witness step with the field "branch": a goal on the same variables whose solutions solve this one, in which
+/// the membership "literal" is an equation with the gradient of that branch. Otherwise the goal itself.
+[[nodiscard]] Goal on_branch(const Goal& goal, const Step& step);
 
 /// For the witness step `member`, in which the variables of the memberships "literals" are chosen members of their sets
 /// and may be irrational. Returns the other conditions, with those variables replaced, and encloses them between

@@ -1,6 +1,7 @@
 // Replaces conditions on sets by comparisons.
 #include <algorithm>
 
+#include "clarke/branches.hpp"
 #include "clarke/curvature.hpp"
 #include "clarke/members.hpp"
 #include "clarke/polytope.hpp"
@@ -19,7 +20,7 @@ using clarke::GeneralMember;
 // Variables that are new to the goal and distinct from each other.
 clarke::NewVariable new_variables(const Goal& goal) {
   return [goal, count = std::make_shared<int>()](const Shape& shape) {
-    return goal.fresh_variable("s" + std::to_string(++*count), shape);
+    return goal.fresh_variable(std::string("s").append(std::to_string(++*count)), shape);
   };
 }
 
@@ -73,6 +74,27 @@ void add_singular_case(const Goal& goal, const GeneralMember& general, std::vect
   std::vector<Formula> kept(goal.literals().begin(), goal.literals().end());
   std::erase_if(kept, [](const Formula& literal) { return literal.is_predicate(); });
   subgoals.emplace_back(goal.graph(), Formula::all(general.constraints) && Formula::all(std::move(kept)) && singular);
+}
+
+// Every direction is a positive multiple of one of these. Faces of the cube keep linear conditions linear.
+std::vector<clarke::Extreme> all_directions(const Goal& goal, const Shape& shape) {
+  constexpr std::size_t max_size_for_faces = 4;
+  if (shape.size() > max_size_for_faces) {
+    const Expr direction = goal.fresh_variable("direction", shape);
+    return {{direction, is_zero(sqnorm(direction) - 1)}};
+  }
+  std::vector<clarke::Extreme> faces;
+  for (std::size_t face = 0; face < 2 * shape.size(); ++face) {
+    std::vector<Expr> parts;
+    Formula where;
+    for (std::size_t i = 0; i + 1 < shape.size(); ++i) {
+      parts.push_back(goal.fresh_variable("direction" + std::to_string(i)));
+      where = where && is_nonnegative(parts.back() + 1) && is_nonnegative(1 - parts.back());
+    }
+    parts.insert(parts.begin() + static_cast<std::ptrdiff_t>(face / 2), goal.graph().constant(face % 2 == 0 ? 1 : -1));
+    faces.push_back({stack(std::move(parts), shape), where});
+  }
+  return faces;
 }
 
 // The slope of the convex part at the set's point, and that part.
@@ -143,6 +165,36 @@ std::vector<Goal> member_corners(const Goal& goal, const Step& step, Precision /
   return subgoals;
 }
 
+// Likewise, a member is a convex combination of the extremes whose conditions hold.
+std::vector<Goal> member_branches(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::holds);
+  const Formula rest = without(goal, literal);
+  require(binds_variable(membership) && clarke::holds_at_an_extreme(rest, membership.element),
+          "the other conditions may hold only between the gradients");
+  const auto extremes = clarke::extremes_of(membership.set, max_branches);
+  require(extremes.has_value(), "the branches cannot be listed");
+  std::vector<Goal> subgoals;
+  for (const clarke::Extreme& extreme : *extremes) {
+    subgoals.emplace_back(goal.graph(), extreme.where && rest.substitute({{membership.element, extreme.member}}));
+  }
+  return subgoals;
+}
+
+Goal on_branch(const Goal& goal, const Step& step) {
+  if (step.numbers("branch").empty()) return goal;
+  const std::size_t literal = literal_of(goal, step);
+  const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::holds);
+  const auto extremes = clarke::extremes_of(membership.set, max_branches);
+  require(extremes.has_value(), "the branches cannot be listed");
+  const clarke::Extreme& chosen = (*extremes)[step.index("branch", extremes->size())];
+  Goal narrowed(goal.graph(), chosen.surely && is_zero(chosen.member - membership.element) && without(goal, literal));
+  require(std::equal(goal.variables().begin(), goal.variables().end(), narrowed.variables().begin(),
+                     narrowed.variables().end()),
+          "the branch does not mention every variable");
+  return narrowed;
+}
+
 // See GeneralMember. One value serves if the values form a convex set, as they do on a line, or if the other conditions
 // hold at one of the values that a member combines. With "apart", either no norm vanishes or one does.
 Elimination eliminate_member(const Goal& goal, const Step& step) {
@@ -182,18 +234,14 @@ std::vector<Goal> member_multipliers(const Goal& goal, const Step& step, Precisi
   return eliminate_member(goal, step).subgoals;
 }
 
-// A point outside a compact convex set passes its support in some unit direction, and so any lower bound on it.
+// A point outside a compact convex set passes its support in some direction, and so any lower bound on that.
 std::vector<Goal> member_support(const Goal& goal, const Step& step, Precision /*precision*/) {
   const std::size_t literal = literal_of(goal, step);
   const auto& membership = predicate_at<Membership>(goal, literal, Formula::Kind::fails);
-  const Shape& shape = membership.set.shape();
-  const std::vector<Expr> directions =
-      shape.size() == 1 ? std::vector{goal.graph().constant(1, shape), goal.graph().constant(-1, shape)}
-                        : std::vector{goal.fresh_variable("direction", shape)};
   std::vector<Formula> cases;
-  for (const Expr direction : directions) {
+  for (const auto& [direction, where, surely] : all_directions(goal, membership.set.shape())) {
     const clarke::LowerSupport reach = clarke::lower_support(membership.set, direction);
-    cases.push_back(is_zero(sqnorm(direction) - 1) && is_positive(dot(direction, membership.element) - reach.value));
+    cases.push_back(where && is_positive(dot(direction, membership.element) - reach.value));
     cases.push_back(reach.singular);
   }
   return {goal.replacing(literal, Formula::any(std::move(cases)))};

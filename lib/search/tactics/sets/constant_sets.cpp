@@ -20,6 +20,19 @@ bool has_goldstein(const ConvexSet& set) {
   return set.kind() == ConvexSet::Kind::goldstein || std::any_of(set.parts().begin(), set.parts().end(), has_goldstein);
 }
 
+// A direction that people can read, if one separates too.
+std::vector<Rational> shortened(Solver& solver, const Membership& membership, const Vector& direction) {
+  Rational largest;
+  for (const Rational& x : approximate(direction)) largest = max(largest, abs(x));
+  const Body outer = known_bounds(solver, membership.set)->outer();
+  for (const double tolerance : {1e-1, 1e-3, 1e-6}) {
+    const Vector simple = clarke::simplified(to_doubles(scaled(direction, 1 / largest)), tolerance);
+    if (separates(membership.set.graph(), outer, clarke::vector_of(membership.element), simple))
+      return approximate(simple);
+  }
+  return approximate(direction);
+}
+
 std::vector<Step> steps_for(Solver& solver, const Membership& membership, bool holds) {
   const clarke::Placement placement = known_placement(solver, membership.element, membership.set);
   if (!holds && placement.weights) {
@@ -28,9 +41,18 @@ std::vector<Step> steps_for(Solver& solver, const Membership& membership, bool h
     return {step};
   }
   if (holds && placement.direction)
-    return {Step("member_direction").set("direction", approximate(*placement.direction))};
+    return {Step("member_direction").set("direction", shortened(solver, membership, *placement.direction))};
   if (holds && placement.beyond_inner && has_goldstein(membership.set)) {
     return {Step("member_direction").set("direction", approximate(*placement.beyond_inner)).set("nearby", 1)};
+  }
+  if (holds && placement.beyond_inner && membership.set.kind() == ConvexSet::Kind::clarke) {
+    const Vector& direction = *placement.beyond_inner;
+    const clarke::Real gap =
+        inner_product(clarke::vector_of(membership.element), direction) -
+        support(membership.set.graph(), known_bounds(solver, membership.set)->inner(placement.hints), direction);
+    Step step("member_nearby");
+    step.set("direction", approximate(direction)).set("margin", round_to_bits(gap.approximate() / 2, 4));
+    return {Step(step).set("radius", Rational(1, 8)), step.set("radius", Rational(1, 4096))};
   }
   return {};
 }

@@ -1,7 +1,7 @@
 // Chooses how to replace a condition on a set that has variables.
 #include <algorithm>
 
-#include "clarke/curvature.hpp"
+#include "clarke/branches.hpp"
 #include "clarke/polytope.hpp"
 #include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
@@ -31,6 +31,8 @@ struct Way {
   bool is_faithful = true;
   /// Values that the first subgoal takes for granted.
   Point given = {};
+  /// For `on_branch`.
+  std::optional<std::size_t> branch = {};
   bool is_spent = false;
 };
 
@@ -131,15 +133,44 @@ class Planner {
   }
 
   void add_for_moving_set(const Membership& membership) {
+    int delay = 0;
     if (scalar_cost(membership.set.operands()) > max_scalar_cost / 8 && set_rules::binds_variable(membership)) {
       if (const Expr member = plain_member(membership.set)) {
         const Formula rest = set_rules::without(goal_, literal_).substitute({{membership.element, member}});
         ways_.push_back({std::nullopt, {Goal(goal_.graph(), rest)}, {member}});
+        delay = 2;
       }
     }
     add_convexity(membership);
-    if (scalar_cost(membership.set.operands()) <= max_scalar_cost)
-      add_multipliers(ways_.empty() || ways_[0].reduction ? 0 : 2);
+    if (scalar_cost(membership.set.operands()) <= max_scalar_cost / 100) add_branches(membership);
+    if (scalar_cost(membership.set.operands()) <= max_scalar_cost) add_multipliers(delay);
+  }
+
+  // Unlike multipliers, branches leave out the pieces that are never reached; but there may be many.
+  void add_branches(const Membership& membership) {
+    constexpr std::size_t few = 16;
+    if (!add(Step("member_branches"))) return add_smooth_cases();
+    const auto extremes = clarke::extremes_of(membership.set, set_rules::max_branches);
+    for (const auto& extreme : *extremes) {
+      ways_.back().members.push_back(extreme.member);
+    }
+    const std::size_t count = ways_.back().members.size();
+    ways_.back().delay = count <= few ? 0 : count <= 4 * few ? 1 : 2;
+    if (count == 1) ways_.pop_back();
+  }
+
+  // An equation on a member may have only irrational solutions, which a box can hold where the function is smooth.
+  void add_smooth_cases() {
+    constexpr std::size_t max_count = 32;
+    const auto extremes = clarke::extremes_of(held_membership(goal_.literals()[literal_])->set, max_count);
+    for (std::size_t k = 0; extremes && k < extremes->size(); ++k) {
+      try {
+        const Goal narrowed = set_rules::on_branch(goal_, Step("point").set("literal", literal_).set("branch", k));
+        ways_.push_back({.reduction = {}, .subgoals = {narrowed}, .delay = 2, .branch = k});
+      } catch (const Rejected&) {
+        continue;  // a constant gradient has rational solutions if any
+      }
+    }
   }
 
   void add_convexity(const Membership& membership) {
@@ -195,6 +226,10 @@ class Pursuit {
       const Outcome outcome = solver_.attempt(way.subgoals[i], {effort_.level - way.delay});
       unfinished = unfinished || outcome.unfinished;
       if (outcome.proof) premises.push_back(*outcome.proof);
+      if (outcome.witness && way.branch) {
+        return solver_.exhibit(goal_, Step(outcome.witness->step()).set("literal", literal_).set("branch", *way.branch),
+                               effort_);
+      }
       if (!outcome.witness || (way.members.empty() && !way.is_faithful)) continue;
       const Point point = lifted(way, i, outcome.witness->point());
       Outcome confirmed = set_search::confirm_members(solver_, goal_, point, effort_);

@@ -1,0 +1,176 @@
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "kernel/rules/sets/fields.hpp"
+#include "support/catch.hpp"
+#include "support/claims.hpp"
+
+namespace basin {
+namespace {
+
+const std::string definitions = R"(
+def l3(z) = sum(abs(z)^3)^(1/3)
+def largest(z) = max(abs(z))
+def lasso(z) = norm(z) + norm1(z)
+def groups(z) = norm(z[:2]) + 2*norm(z[2:]) + sqnorm(z - [0.3, 0.4, 0.6, 0.8])
+def difference(z) = norm1(z) - norm(z)
+def form(z) = sqrt(z[0]^2 + z[0]*z[1] + z[1]^2)
+def irrational(z) = exp(z[0] + 1)*abs(z[1]) + sin(1 + z[0]) + abs(z[0] + z[1])
+def orthant(z) = norm(relu(z))
+def cubic(z) = abs(z[1] - z[0]^3) - abs(z[1]) + abs(z[0])
+def nested(z) = abs(abs(z[0]) + z[1])
+def diamond(z) = abs(z[0]) + abs(z[1]) - abs(z[0] + z[1])
+def three(z) = max(z[0], z[1], -z[0] - z[1])
+def robust(x) = abs(x^2 - 1)
+def inessential(x) = min(abs(x), 2*abs(x))
+def logistic(x) = abs(x) + log(1 + exp(x))
+def tilted(x) = abs(x) + x^3/3 - 3*x
+def root(x) = sqrt(abs(x))
+def hidden(x) = sqrt(x)^2
+let o = [0, 0]
+var x in [-2, 2]
+var y in [-2, 2]
+var z[2] in [-1, 1]
+var w[2] in [-1, 1]
+)";
+
+using Cases = std::vector<std::pair<std::string, std::string>>;
+
+void check_verdicts(const std::string& declarations, const Cases& cases) {
+  for (const auto& [condition, verdict] : cases) {
+    CAPTURE(declarations, condition);
+    CHECK(replayed_verdict(definitions + declarations + "\nclaim c: " + condition, 4) == verdict);
+  }
+}
+
+// The goal of a claim, and the number of its first literal about a set.
+struct Obligation {
+  explicit Obligation(const std::string& text)
+      : document(read_claim_text(definitions + text)),
+        goal(obligations(document.claims.back(), Verdict::proved).back()) {
+    while (!goal.literals()[literal].is_predicate()) ++literal;
+  }
+
+  [[nodiscard]] Reduction apply(Step step) const { return {goal, step.set("literal", literal)}; }
+
+  Document document;
+  Goal goal;
+  std::size_t literal = 0;
+};
+
+}  // namespace
+
+TEST_CASE("membership is decided to a hair", "[sets]") {
+  check_verdicts("", {{"[1.6, 1.8] in clarke(lasso, o)", "proved"},
+                      {"[1.6, 1.8 + 1e-30] in clarke(lasso, o)", "refuted"},
+                      {"0 in clarke(groups, zeros(4))", "proved"},
+                      {"[0, 0, 1e-20, 0] in clarke(groups, zeros(4))", "refuted"},
+                      {"[1, 1]/sqrt(2) in clarke(norm, o)", "proved"},
+                      {"[1, 1/2] in clarke(form, o)", "proved"},
+                      {"[1, 0.4999] in clarke(form, o)", "refuted"},
+                      {"[0.62, 0.62] in clarke(l3, o)", "proved"},
+                      {"[0.63, 0.63] in clarke(l3, o)", "refuted"},
+                      {"[cos(1), 1] in clarke(irrational, o)", "proved"},
+                      {"[cos(1) + 1, exp(1) + 1] in clarke(irrational, o)", "proved"},
+                      {"[cos(1) + 1, exp(1) + 1 + 1e-30] in clarke(irrational, o)", "refuted"},
+                      {"ones(40)/40 in clarke(max, zeros(40))", "proved"}});
+}
+
+TEST_CASE("between an inner and an outer set, only what follows is answered", "[sets]") {
+  check_verdicts("", {{"[0.4, 0.4] in clarke(difference, o)", "proved"},
+                      {"[0.8, 0.8] in clarke(difference, o)", "refuted"},
+                      {"[0.6, 0.8] in clarke(orthant, o)", "proved"},
+                      {"[-0.1, 0.1] in clarke(orthant, o)", "refuted"},
+                      {"support(clarke(difference, o), [1, 1]) <= 2", "undecided"}});
+}
+
+TEST_CASE("sets are compared and measured", "[sets]") {
+  check_verdicts("", {{"subset(clarke(norm, zeros(30)), clarke(norm1, zeros(30)))", "proved"},
+                      {"subset(clarke(norm1, o), sqrt(2)*clarke(norm, o))", "proved"},
+                      {"subset(clarke(norm1, o), 1.41421356237*clarke(norm, o))", "refuted"},
+                      {"subset(clarke(norm1, zeros(40)), 0.999*clarke(norm1, zeros(40)))", "refuted"},
+                      {"clarke(lasso, zeros(20)) == clarke(norm1, zeros(20)) + clarke(norm, zeros(20))", "proved"},
+                      {"clarke(cubic, o) == hull([[1, 0], [-1, 0], [1, -2], [-1, 2]])", "proved"},
+                      {"hausdorff(clarke(norm1, o), clarke(norm, o)) == sqrt(2) - 1", "proved"},
+                      {"support(clarke(lasso, o), [3, -4]) == 12", "proved"},
+                      {"support(clarke(abs, x), x) == abs(x)", "proved"},
+                      {"goldstein(norm1, [3, 4], 5 - 1e-20) == hull([[1, 1], [-1, 1], [1, -1]])", "proved"},
+                      {"goldstein(norm1, [3, 4], 5) == clarke(norm1, o)", "proved"},
+                      {"goldstein(largest, [1, 0], 3/4) == hull([[1, 0], [0, 1], [0, -1]])", "proved"},
+                      {"2.81 in goldstein(robust, 0.9, 1/2)", "refuted"},
+                      {"subset(clarke(norm1, z), clarke(norm1, o))", "proved"},
+                      {"x in clarke(abs, 0)", "refuted"}});
+}
+
+TEST_CASE("a function that is not locally Lipschitz has no subdifferential", "[sets]") {
+  check_verdicts("", {{"0 in clarke(root, 0)", "undefined"},
+                      {"1 in clarke(hidden, 0)", "undefined"},
+                      {"support(clarke(root, 0), 1) > 0", "undefined"},
+                      {"1 in goldstein(root, 1, 1)", "undefined"},
+                      {"clarke(root, 4) == hull([1/4])", "proved"}});
+  check_verdicts("var u in clarke(root, x)", {{"u*x >= 0", "undefined"}});
+}
+
+TEST_CASE("a claim about every subgradient covers the kinks, and no more", "[sets]") {
+  check_verdicts("var u in clarke(inessential, x)", {{"abs(u) <= 1", "proved"}});
+  check_verdicts("var u in clarke(diamond, z)", {{"norm1(u) <= 2", "proved"}, {"norm1(u) < 2", "refuted"}});
+  check_verdicts("var u in clarke(nested, z)",
+                 {{"sqnorm(u) <= 2", "proved"}, {"abs(u[0]) <= abs(u[1]) + 1/2", "refuted"}});
+  check_verdicts("var u in clarke(three, z)",
+                 {{"sharp(u, z, o, 0.44)", "proved"}, {"sharp(u, z, o, 0.45)", "refuted"}});
+  check_verdicts("var u in clarke(norm, z)", {{"sharp(u, z, o, 1)", "proved"}, {"norm(u) >= 1/2", "refuted"}});
+  check_verdicts("var u in clarke(robust, x)",
+                 {{"x < 1 or u > -1.99", "refuted"}, {"u == 0 implies (x == 0 or x^2 == 1)", "proved"}});
+  check_verdicts("var u in goldstein(abs, x, 1/2)",
+                 {{"x > 1/2 implies u == 1", "proved"}, {"x >= 1/2 implies u == 1", "refuted"}});
+  check_verdicts("var u in clarke(lasso, z)\nvar v in clarke(lasso, w)", {{"dot(u - v, z - w) >= 0", "proved"}});
+}
+
+TEST_CASE("a counterexample may be irrational", "[sets]") {
+  check_verdicts("var u in clarke(logistic, x)", {{"u <= 1.8", "refuted"}, {"u <= 1.9", "proved"}});
+  check_verdicts("assume 1 <= x", {{"not (0 in clarke(tilted, x))", "refuted"}});
+}
+
+TEST_CASE("a certificate for a true membership or inclusion fails for one that is false by a hair", "[sets]") {
+  for (const auto& [before, after] : Cases{{"[1, 1", "] in clarke(diamond, o)"},
+                                           {"subset(hull([o, [3/5, 4/5", "]]), clarke(norm, o))"},
+                                           {"subset(clarke(norm, o)*(1", "), clarke(norm1, o))"}}) {
+    const Trial trial(definitions + "claim c: " + before + after);
+    REQUIRE(trial.verdict() == Verdict::proved);
+    CHECK_THROWS_AS(trial.replay(definitions + "claim c: " + before + " + 1e-40" + after, trial.certificate), Rejected);
+  }
+}
+
+TEST_CASE("steps that would miss a subgradient are rejected", "[sets]") {
+  const Obligation between("var u in clarke(nested, z)\nclaim c: abs(u[0]) <= abs(u[1]) + 1/2");
+  CHECK_THROWS_AS(between.apply(Step("member_multipliers").set("hull", 0)), Rejected);
+  CHECK_THROWS_AS(between.apply(Step("member_branches")), Rejected);
+  CHECK_THROWS_AS(between.apply(Step("monotone").set("toward", 1)), Rejected);
+  CHECK(between.apply(Step("member_multipliers").set("hull", 2)).subgoals().size() == 1);
+  CHECK_THROWS_AS(Obligation("var u in clarke(nested, o)\nclaim c: sqnorm(u) >= 1").apply(Step("member_corners")),
+                  Rejected);
+
+  const Obligation touching("claim c: not ([1, 1] in clarke(diamond, o))");
+  CHECK_THROWS_AS(touching.apply(Step("member_direction").set("direction", std::vector<Rational>{1, 1})), Rejected);
+  CHECK_THROWS_AS(
+      touching.apply(
+          Step("member_nearby").set("direction", std::vector<Rational>{1, 1}).set("radius", 1).set("margin", 0)),
+      Rejected);
+  CHECK_THROWS_AS(touching.apply(Step("member_weights")), Rejected);
+}
+
+TEST_CASE("a witness needs a true member", "[sets]") {
+  const Obligation bounded("var u in clarke(logistic, x)\nclaim c: u <= 1.6");
+  const auto exhibit = [&](const Rational& coefficient) {
+    Step step("member");
+    step.set("values", std::vector<Rational>{0, 0}).set("literals", bounded.literal);
+    set_rules::set_lists(step, "hints", {{}});
+    set_rules::set_lists(step, "selections", {{coefficient}});
+    return Exhibit(bounded.goal, step);
+  };
+  CHECK_THROWS_WITH(exhibit(1), "a condition does not hold at the point");
+  CHECK_THROWS_WITH(exhibit(2), "the numbers name no member of the set");
+}
+
+}  // namespace basin
