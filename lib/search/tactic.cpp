@@ -45,6 +45,7 @@ std::span<const Tactic> tactics() {
 
       // Counterexamples.
       {"hunt", hunt_tactic},
+      {"pinch", try_pinch},
       {"early cover", early_cover_tactic},
 
       // Whole arrays.

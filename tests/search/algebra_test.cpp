@@ -269,6 +269,7 @@ TEST_CASE("only an equation is solved, and only for an unknown that it is linear
   const Step whole = on_literal("eliminate").set("variable", Rational(0));
   CHECK(establishes("u == 2*v implies sqnorm(u) >= 4*sqnorm(v)", whole));
   CHECK_FALSE(accepts("u >= 2*v implies sqnorm(u) >= 4*sqnorm(v)", whole));
+  refutes("0.1 <= t <= 0.2 and 3 <= x^2*(7 + t^3) - p*(1 + t)^3 <= 3 implies p <= 0.1 or p >= 0.11");
   refutes("y == 3*x + 1/7 and x^2 <= 1e-20 implies y != 1/7");
 }
 

@@ -7,6 +7,8 @@ namespace basin {
 
 /// Solves the equations that are linear in a variable.
 [[nodiscard]] Outcome try_elimination(Solver& solver, const Goal& goal, Effort effort);
+/// Looks for a witness on the surface that two opposite inequalities leave.
+[[nodiscard]] Outcome try_pinch(Solver& solver, const Goal& goal, Effort effort);
 /// Looks for a contradiction among the linear atoms alone.
 [[nodiscard]] Outcome try_linear_combination(Solver& solver, const Goal& goal, Effort effort);
 /// Decides polynomial conditions on one symbol, then looks among ever more products of facts and squares.
