@@ -1,5 +1,6 @@
 #include "kernel/spectral/fourth_moment.hpp"
 
+#include "kernel/spectral/gram.hpp"
 #include "kernel/step.hpp"
 
 namespace basin::spectral {
@@ -7,8 +8,8 @@ namespace {
 
 /// Entry (i, j) is <S_i, S_j> = (a_i'a_j)^2 - |a_i|^2 |a_j|^2 / d, for rows that already carry b^(1/4).
 template <class T>
-Matrix<T> by_pairs_of_rows(const Matrix<T>& rows, const T& dimension) {
-  Matrix<T> matrix = enclose_weighted_gram(rows.view().transposed(), std::vector<T>(rows.cols(), T::exactly(1)));
+Matrix<T> by_pairs_of_rows(const Matrix<T>& rows, const T& dimension, const Deadline& deadline) {
+  Matrix<T> matrix = gram_of(rows.view().transposed(), std::vector<T>(rows.cols(), T::exactly(1)), deadline);
   std::vector<T> squares;
   for (std::size_t i = 0; i < matrix.rows(); ++i) squares.push_back(matrix(i, i));
   for (std::size_t i = 0; i < matrix.rows(); ++i) {
@@ -21,12 +22,13 @@ Matrix<T> by_pairs_of_rows(const Matrix<T>& rows, const T& dimension) {
 /// In an orthonormal basis of the symmetric matrices, a slab of rows at a time.
 template <class T>
 Matrix<T> by_pairs_of_columns(const Matrix<T>& rows, const std::vector<T>& axis, const T& dimension,
-                              const Arithmetic<T>& arithmetic) {
-  constexpr std::size_t slab = 2048;
+                              const Arithmetic<T>& arithmetic, const Deadline& deadline) {
+  constexpr std::size_t slab = 1024;
   const std::size_t size = rows.cols(), pairs = size * (size + 1) / 2;
   const T one = arithmetic.from(1), root_of_two = sqrt(arithmetic.from(2));
   Symmetric<T> sum(0);
   for (std::size_t start = 0; start < rows.rows(); start += slab) {
+    deadline.check();
     Matrix<T> features(std::min(slab, rows.rows() - start), pairs);
     for (std::size_t i = 0; i < features.rows(); ++i) {
       const auto row = rows.row(start + i);
@@ -38,7 +40,7 @@ Matrix<T> by_pairs_of_columns(const Matrix<T>& rows, const std::vector<T>& axis,
         }
       }
     }
-    sum.add(enclose_weighted_gram(features.view(), std::vector<T>(features.rows(), one)));
+    sum.add(gram_of(features.view(), std::vector<T>(features.rows(), one), deadline));
   }
   return std::move(sum.dense);
 }
@@ -75,7 +77,8 @@ Matrix<T> moment_matrix(const Rows<T>& rows, const std::vector<T>& fourth_powers
   }
   const Matrix<T> scaled(count, size, std::move(entries));
   const T dimension = arithmetic.from(size - (axis.empty() ? 0 : 1));
-  return count < pairs ? by_pairs_of_rows(scaled, dimension) : by_pairs_of_columns(scaled, axis, dimension, arithmetic);
+  return count < pairs ? by_pairs_of_rows(scaled, dimension, rows.deadline())
+                       : by_pairs_of_columns(scaled, axis, dimension, arithmetic, rows.deadline());
 }
 
 template <class T>

@@ -30,7 +30,8 @@ void find_box(const Goal& goal, Region& region) {
   region.centre = (lower + upper) / 2;
 }
 
-/// The points p for which sqnorm(variable - p) or an inner product with variable - p is an addend of `term`.
+/// The points p for which sqnorm(variable - p) or an inner product with variable - p is an addend of `term`;
+/// failing those, the implicit constants of the variable's shape.
 std::vector<Expr> points_measured_from(Expr term, Expr variable) {
   std::vector<Expr> points;
   const auto is_scalar_node = [](Expr node) { return node.shape().is_scalar(); };
@@ -42,6 +43,9 @@ std::vector<Expr> points_measured_from(Expr term, Expr variable) {
       if (!offset || offset->variable != variable) continue;
       if (std::find(points.begin(), points.end(), offset->centre) == points.end()) points.push_back(offset->centre);
     }
+  }
+  for (const Expr node : points.empty() ? postorder(term) : std::vector<Expr>()) {
+    if (node.op() == Op::implicit && node.shape() == variable.shape()) points.push_back(node);
   }
   return points;
 }

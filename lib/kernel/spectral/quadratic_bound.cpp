@@ -3,6 +3,7 @@
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
 #include "kernel/spectral/fourth_moment.hpp"
+#include "kernel/spectral/gram.hpp"
 #include "kernel/step.hpp"
 
 namespace basin::spectral {
@@ -92,7 +93,7 @@ class Linearisation {
     const Matrix<T> matrix = matrix_of(linear);
     const T norm = upper_end(enclose_operator_norm(matrix.view()) + setting_->arithmetic.exactly(0x1p-200));
     const T half = upper_end(factor) / setting_->arithmetic.from(2);
-    result.coupling.add(enclose_weighted_gram(matrix.view(), std::vector<T>(matrix.rows(), half / norm)));
+    result.coupling.add(gram_of(matrix.view(), std::vector<T>(matrix.rows(), half / norm), variable_.graph().deadline));
     result.spread += half * norm;
   }
 

@@ -2,6 +2,7 @@
 
 #include "expr/build.hpp"
 #include "kernel/spectral/combination.hpp"
+#include "kernel/spectral/gram.hpp"
 
 namespace basin::spectral {
 namespace {
@@ -128,9 +129,9 @@ void Rows<T>::add_gram(const std::vector<T>& weights, Symmetric<T>& form) const 
   if (is_identity()) {
     for (std::size_t i = 0; i < weights.size(); ++i) form.diagonal[i] += weights[i];
   } else if (exact_.empty()) {
-    form.add(enclose_weighted_gram(enclosed_, std::span(weights)));
+    form.add(gram_of(enclosed_, weights, deadline()));
   } else {
-    form.add(enclose_weighted_gram(MidRadView(exact_), std::span(weights)));
+    form.add(gram_of(exact_, weights, deadline()));
   }
 }
 

@@ -30,6 +30,7 @@ class Rows {
  public:
   Rows(Expr matrix, Setting<T>& setting);
 
+  [[nodiscard]] const Deadline& deadline() const { return setting_->frame.variable().graph().deadline; }
   [[nodiscard]] std::size_t width() const;
   [[nodiscard]] std::vector<T> row(std::size_t i) const;
   /// Encloses the norm of each row.

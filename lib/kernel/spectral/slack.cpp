@@ -81,6 +81,8 @@ bool Slack::is_inner_product(Expr term) const {
   if (product.op() != Op::multiply && (product.op() != Op::power || product.index() != 2)) return false;
   Expr u = product.operands().front(), v = product.operands().back();
   if (u.shape() != frame_.variable().shape() || v.shape() != u.shape()) return false;
+  // The rows of a square matrix only happen to be as many as the variables.
+  if (const auto ridge = as_ridge_value(term, frame_); ridge && !ridge->matrix.shape().is_scalar()) return false;
   if (v.is_constant()) std::swap(u, v);
   if (frame_.parameter) return mentions(u, frame_.variable()) && mentions(v, frame_.variable());
   // A weighted sum of a function's entries is better bounded as a whole.

@@ -27,6 +27,14 @@ struct SpectralState {
   std::size_t next_pass = 0;
 };
 
+/// A large goal has few other methods to wait for, unless it is much smaller than a dense matrix on its variables.
+int first_level(const Goal& goal, std::size_t pass) {
+  std::size_t size = 0;
+  for (const Expr variable : goal.variables()) size = std::max(size, variable.size());
+  if (size > 256 && size * size > 16 * goal.scalar_cost()) return 5 + static_cast<int>(pass);
+  return is_large(goal) ? static_cast<int>(pass) : passes[pass].level;
+}
+
 /// `unfinished` if the goal has a suitable form in this frame.
 Outcome prove(Solver& solver, const Goal& goal, Effort effort, const Frame& frame, std::size_t index,
               const Pass& pass) {
@@ -66,8 +74,7 @@ Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
   std::size_t& next_pass = solver.state<SpectralState>(goal).next_pass;
   if (next_pass == std::size(passes)) return Outcome::exhausted();
   const Pass pass = passes[next_pass];
-  // A large goal has few other methods to wait for.
-  if (effort.level < (is_large(goal) ? static_cast<int>(next_pass) : pass.level)) return Outcome::needs_effort();
+  if (effort.level < first_level(goal, next_pass)) return Outcome::needs_effort();
   const std::vector<Frame> frames = frames_of(goal, term);
   const bool has_predicate =
       std::any_of(goal.literals().begin(), goal.literals().end(), std::mem_fn(&Formula::is_predicate));
@@ -78,6 +85,7 @@ Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
     if (applies && pass.hunt_steps != 0 && !has_predicate) {
       const auto point = hunt_along_eigenvector(goal, frames[index], pass.hunt_steps);
       if (point) outcome = solver.confirm_near(goal, *point, effort);
+      if (point && !outcome.decided()) outcome = solver.confirm(goal, *point, effort);
     }
     if (outcome.decided()) return outcome;
   }

@@ -8,6 +8,7 @@
 #include "expr/derivative.hpp"
 #include "kernel/spectral/combination.hpp"
 #include "linalg/dense.hpp"
+#include "linalg/exact.hpp"
 #include "search/tactics/spectral/planner.hpp"
 
 namespace basin::spectral {
@@ -69,7 +70,7 @@ class Hunt {
     for (const double share : {0.9, 0.99, 0.9999, 1.0}) {
       if (normals_.empty() || score(moved(place_.anchor, share, offset)) < 0) break;
     }
-    return point();
+    return exactly_on_slice(point());
   }
 
  private:
@@ -79,17 +80,29 @@ class Hunt {
   }
 
   /// Extends the orthonormal normals of the slice by those of an affine equation.
-  void add_normals(Expr equation) {
-    const Expr weights = equation.graph().variable("spectral#weights", equation.shape());
-    const Expr normal = gradient(dot(equation, weights), frame_.variable());
-    for (std::size_t i = 0; i < equation.size(); ++i) {
-      Vector unit(equation.size());
-      unit[i] = 1;
-      evaluate_.bind(weights, std::move(unit));
-      const Vector whole = evaluate_(normal), fresh = on_slice(whole);
-      if (inner(fresh, fresh) > 1e-12 * inner(whole, whole))
-        normals_.push_back(moved(Vector(fresh.size()), 1 / std::sqrt(inner(fresh, fresh)), fresh));
+  void add_normals(Expr equations) {
+    for (std::size_t i = 0; i < equations.size(); ++i) {
+      const Vector whole = evaluate_(gradient(entry(equations, i), frame_.variable())), fresh = on_slice(whole);
+      if (!(inner(fresh, fresh) > 1e-12 * inner(whole, whole))) continue;
+      normals_.push_back(moved(Vector(fresh.size()), 1 / std::sqrt(inner(fresh, fresh)), fresh));
+      equations_.push_back(entry(equations, i));
     }
+  }
+
+  [[nodiscard]] Point exactly_on_slice(Point point) const {
+    const Expr variable = frame_.variable();
+    std::vector<Rational> slopes, misses;
+    for (const Expr equation : equations_) {
+      const auto row = exact_values(gradient(equation, variable));
+      const auto miss = exact_values(substitute(equation, assign({&variable, 1}, point)));
+      if (!row || !miss) return point;
+      slopes.insert(slopes.end(), row->begin(), row->end());
+      misses.push_back(miss->front());
+    }
+    const auto move =
+        misses.empty() ? std::nullopt : solve(MatrixView(slopes.data(), misses.size(), variable.size()), misses);
+    for (std::size_t j = 0; move && j < move->size(); ++j) point[entry(variable, j)] -= (*move)[j];
+    return point;
   }
 
   [[nodiscard]] Vector on_slice(Vector direction) const {
@@ -173,6 +186,7 @@ class Hunt {
   Expr slack_, searched_, gradient_, direction_, curvature_;
   Evaluator<double> evaluate_;
   Place place_;
+  std::vector<Expr> equations_;  // independent scalars that define the slice
   std::vector<Vector> normals_;
   std::map<Expr, Vector, StructuralOrder> values_;
 };

@@ -1,0 +1,306 @@
+#include "search/tactics/spectral.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <random>
+
+#include "kernel/decision.hpp"
+#include "kernel/rule.hpp"
+#include "kernel/spectral/gram.hpp"
+#include "language/document.hpp"
+#include "linalg/exact.hpp"
+#include "support/catch.hpp"
+
+namespace basin {
+namespace {
+
+/// A claim in a constant c. It is true exactly up to `limit`, which is derived by hand; or from it on, if `is_upper`.
+struct Example {
+  std::string text;
+  double limit = 0;
+  double reach = 0.98;  ///< the share of the limit that must be proved
+  bool is_upper = false;
+
+  [[nodiscard]] double at(double share) const { return is_upper ? limit / share : limit * share; }
+};
+
+class Instance {
+ public:
+  Instance(const std::string& text, double c)
+      : document_(read_claim_text(fmt::format("let c = {:.9f}\n{}", c, text))),
+        goal(obligations(document_.claims.back(), Verdict::proved).back()) {}
+
+  /// By these methods alone.
+  [[nodiscard]] Outcome attempt() const {
+    Solver solver;
+    for (int level = 0; level <= 3; ++level) {
+      for (const auto tactic : {sharp_sphere_tactic, sharp_ball_tactic, spectral_tactic}) {
+        try {
+          if (Outcome outcome = tactic(solver, goal, {level}); outcome.decided()) return outcome;
+        } catch (const Rejected&) {
+          continue;
+        }
+      }
+    }
+    return {};
+  }
+
+  [[nodiscard]] bool accepts(const Step& step, int bits = 0) const {
+    try {
+      return rule_named(step.rule())(goal, step, {bits}).empty();
+    } catch (const Rejected&) {
+      return false;
+    }
+  }
+
+ private:
+  Document document_;
+
+ public:
+  const Goal goal;
+};
+
+/// The step with one field dropped, or scaled in one place or in all.
+std::vector<Step> edits_of(const Step& step) {
+  std::vector<Step> edits;
+  for (const auto& [name, values] : step.fields()) {
+    edits.push_back(Step(step).set(name, std::vector<Rational>()));
+    for (const Rational& factor :
+         {Rational(0), Rational(-1), Rational(1, 2), Rational(49, 50), Rational(51, 50), Rational(3)}) {
+      std::vector<Rational> all = values;
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        std::vector<Rational> one = values;
+        one[i] = all[i] = values[i] * factor;
+        if (i < 2) edits.push_back(Step(step).set(name, one));
+      }
+      edits.push_back(Step(step).set(name, all));
+    }
+  }
+  return edits;
+}
+
+/// Proved near the limit, also in replay; 1% past it, neither the search nor any edit of that proof succeeds.
+Step check(const Example& example) {
+  CAPTURE(example.text);
+  const Instance holds(example.text, example.at(example.reach)), fails(example.text, example.at(1.01));
+  const Outcome outcome = holds.attempt();
+  REQUIRE(outcome.proof);
+  const Step& step = outcome.proof->step();
+  CHECK(holds.accepts(step, 128));
+  CHECK_FALSE(fails.attempt().proof);
+  CHECK_FALSE(fails.accepts(step));
+  CHECK_FALSE(fails.accepts(step, 128));
+  for (const Step& edited : edits_of(step)) REQUIRE_FALSE(fails.accepts(edited));
+  return step;
+}
+
+bool is_refuted(const Example& example) {
+  return Instance(example.text, example.at(1.01)).attempt().witness.has_value();
+}
+
+// The rows are orthonormal and A @ x is all ones, so each limit is attained along a row, with t = -1/4 or 1/4.
+const std::string wells = R"(
+let A = [[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]] / 2
+let x = [2, 0, 0, 0]
+def g(z) = sum(((A @ z)^2 - (A @ x)^2)^2) / 4
+var z[4] in ball(x, 1/4)
+let h = z - x
+let d = grad(g, z)
+)";
+constexpr double least_secant = 2 - 0.75 + 0.0625, greatest_secant = 2 + 0.75 + 0.0625;
+constexpr double best_alpha = least_secant - 0.1 * least_secant * least_secant;
+
+TEST_CASE("correlation of a ridge sum is decided near its true constant, however it is spelled", "[spectral]") {
+  for (const std::string claim :
+       {"correlated(d, z, x, c, 0.1, 0)", "correlated(A.T @ ((A @ z)^3 - A @ z), z, x, c, 0.1, 0)",
+        "c*sqnorm(x - z) + dot(d, d)/10 <= dot(d, z) - dot(x, d)",
+        "dot(d, h) >= c*(sqnorm(z) - 2*dot(z, x) + 4) + norm(d)^2/10", "contracts(d, z, x, 0.2, c, 0)",
+        "correlated(sqrt(2)*d, z, x, sqrt(2)*c, 0.1/sqrt(2), 0)"}) {
+    const Example example{wells + "claim a: " + claim, best_alpha};
+    check(example);
+    CHECK(is_refuted(example));
+  }
+}
+
+TEST_CASE("claims on norms and on values of a ridge sum", "[spectral]") {
+  check({wells + "claim a: dot(d, h) >= c*sqnorm(h)", least_secant});
+  check({wells + "claim a: norm(d) >= c*norm(h)", least_secant});
+  check({wells + "claim a: norm(d) <= c*norm(h)", greatest_secant, 0.98, true});
+  check({wells + "claim a: g(z) - g(x) >= c*sqnorm(h)", 1.75 * 1.75 / 4});
+  check({wells + "claim a: g(z) <= c*sqnorm(h)", 2.25 * 2.25 / 4, 0.98, true});
+  check({wells + "claim a: sqnorm(d) >= 2*c*g(z)", 2 * 0.75 * 0.75, 0.95});
+}
+
+TEST_CASE("quadratic forms of a Hessian on a sphere", "[spectral]") {
+  const std::string text = wells + "var u[4] in sphere()\nlet form = dot(u, A.T @ ((3*(A @ z)^2 - 1) * (A @ u)))\n";
+  const Example convex{text + "claim a: form >= c*sqnorm(u)", 3 * 0.75 * 0.75 - 1};
+  check(convex);
+  CHECK(is_refuted(convex));
+  check({text + "claim a: form < c", 3 * 1.25 * 1.25 - 1, 0.98, true});
+  check({text + "claim a: sum((3*(A @ z)^2 - 1) * (A @ u)^2) >= c", convex.limit});
+}
+
+TEST_CASE("an error in the direction is paid for by eps, or by an assumption", "[spectral]") {
+  // For d = 2 h + e the slack is least at |h| = |e| / (2 (2 - alpha)), where it is eps - |e|^2 / (4 (2 - alpha)).
+  const std::string start = "var z[4] in ball(zeros(4), 1)\n";
+  check({start + "var e[4] in ball(zeros(4), 0.1)\nclaim a: correlated(2*z + e, z, zeros(4), 1, 0, c)", 0.0025, 0.98,
+         true});
+  check({start + "claim a: correlated(2*z + ones(4)/20, z, zeros(4), 1, 0, c)", 0.0025, 0.98, true});
+  check({wells + "var e[4]\nassume norm(e) <= norm(h)/4\nclaim a: dot(d + e, h) >= c*sqnorm(h)", least_secant - 0.25});
+  check({wells + "claim a: dot(d, h) >= c*sqnorm(h) - 1/16", least_secant + 1, 0.97});
+}
+
+TEST_CASE("a direction that does not vanish at the optimum is not correlated without eps", "[spectral]") {
+  CHECK_FALSE(Instance(wells + "claim a: correlated(d + [1e-40, 0, 0, 0], z, x, c, 0.1, 0)", 0.5).attempt().proof);
+  CHECK_FALSE(Instance(wells + "claim a: correlated(d, z, x, c, 0.1, -1e-40)", 0.5).attempt().proof);
+  CHECK_FALSE(Instance(wells + "claim a: dot(d, h) > c*sqnorm(h)", 0.5).attempt().proof);
+}
+
+TEST_CASE("boxes, off-centre balls and the whole space", "[spectral]") {
+  const std::string claim = "claim a: dot(z^3 - z, z - 1) >= c*sqnorm(z - 1)";
+  check({"var z[5] in [0.75, 3]\n" + claim, least_secant});
+  check({"var z[4] in ball([1.25, 1, 1, 1], 0.25)\nclaim a: dot(z^3 - z, z - 1) <= c*sqnorm(z - 1)", 3.75, 0.98, true});
+  check({"var z[3]\nclaim a: norm(z + tanh(z)) <= c*norm(z)", 2, 0.98, true});
+  check({"var z[3] in [-2, 2]\nclaim a: dot(z - relu(z - 1), z) >= c*sqnorm(z)", 0.5});
+}
+
+TEST_CASE("the gradient vanishes at a critical point under another spelling, and with an intercept", "[spectral]") {
+  const std::string data = "let A = [[1, 2], [-1, 1], [2, -1], [0, 1]]\nlet y = [1, -1, -1, 1]\n";
+  const std::string by_hand = data + R"(
+def g(w) = sum(log(1 + exp(-y * (A @ w)))) + sqnorm(w)/2
+let x = critical_point(g, zeros(2))
+var z[2] in ball(x, 1/2)
+claim a: correlated(c*z - A.T @ (y / (1 + exp(y * (A @ z)))), z, x, 0.9, 0.1, 0))";
+  CHECK(Instance(by_hand, 1).attempt().proof);
+  CHECK_FALSE(Instance(by_hand, 1.000000001).attempt().proof);
+  const std::string intercept = data + R"(
+def g(w) = sum(log(1 + exp(-y * (A @ w[:-1] + w[-1])))) + sqnorm(w)/2
+let x = critical_point(g, zeros(3))
+var z[3] in ball(x, 10)
+claim a: correlated(grad(g, z), z, x, c, 0.1, 0))";
+  CHECK(Instance(intercept, 0.89).attempt().proof);
+}
+
+TEST_CASE("fourth moments reach what secant ranges cannot", "[spectral]") {
+  // Over these rows the mean of (a'u)^4 is 3 - 2 sum(u^4), at most 5/2; a single row reaches 4 (a'u)^2.
+  const std::string rows = R"(
+let A = [[1, 1, 1, 1], [1, 1, 1, -1], [1, 1, -1, 1], [1, 1, -1, -1], [1, -1, 1, 1], [1, -1, 1, -1], [1, -1, -1, 1], [1, -1, -1, -1]]
+var z[4] in ball(zeros(4), 1)
+)";
+  CHECK(!check({rows + "claim a: dot(5*z - A.T @ (A @ z)^3 / 8, z) >= c*sqnorm(z)", 2.5, 0.95})
+             .numbers("quartic")
+             .empty());
+  check({rows + "var u[4] in sphere()\nclaim a: 5 - mean((A @ z)^2 * (A @ u)^2) >= c", 2.5, 0.9});
+}
+
+TEST_CASE("matrix polynomials", "[spectral]") {
+  // With |x| = 1 and s the cosine between h and x, <d, h> / |h|^2 = 1 + s^2 + 3 s |h| + |h|^2.
+  const std::string rank_one = R"(
+let x = [0.6, 0.8, 0, 0]
+def g(z) = sqnorm(outer(z, z) - outer(x, x)) / 4
+var z[4] in ball(x, 1/4)
+)";
+  const Example lower{rank_one + "claim a: correlated(grad(g, z), z, x, c, 0, 0)", 1 - 1.25 / 16, 0.75};
+  check(lower);
+  CHECK(is_refuted(lower));
+  check({rank_one + "claim a: norm(grad(g, z)) <= c*norm(z - x)", greatest_secant, 0.98, true});
+  check({rank_one + "claim a: g(z) <= c*sqnorm(z - x)", 2.25 * 2.25 / 4, 0.98, true});
+  check({rank_one + "var u[4] in sphere()\nclaim a: dot(u, (outer(z, z) - outer(x, x)) @ u + 2*dot(z, u)*z) <= c",
+         3 * 1.25 * 1.25 - 1, 0.98, true});
+
+  const std::string rank_two = R"(
+let X = [[3, 0], [0, 0.6], [0, 0.8], [0, 0]]
+def g(U) = sqnorm(U @ U.T - X @ X.T) / 4
+var U[4, 2] in ball(X, 1/4)
+)";
+  const std::string aligned = "assume X.T @ U == U.T @ X\n";
+  check({rank_two + aligned + "claim a: correlated(grad(g, U), U, X, c, 0, 0)", lower.limit, 0.5});
+  const std::string claim = "claim a: correlated(grad(g, U), U, X, c, 32/(425*9), 0)";
+  CHECK(Instance(rank_two + aligned + claim, 0.25).attempt().proof);
+  CHECK(Instance(rank_two + aligned + claim, 1).attempt().witness);
+  CHECK(Instance(rank_two + claim, 0.25).attempt().witness);
+}
+
+// The slope at the atom is least along the first axis, where it is 5 - 4; the objective there is 8.
+const std::string atoms = R"(
+let X = [[5, 0, 0], [0, 5, 0], [0, 0, 5], [4, 0, -3]]
+var q[3] in sphere()
+)";
+const double cap_sine = std::sqrt(1 - 0.999 * 0.999), cap_slope = 0.999 - 8 * cap_sine;
+const double cap_limit = cap_slope * std::sqrt(1.999 / 2);
+
+TEST_CASE("sharpness on a cap", "[spectral]") {
+  const std::string plain = atoms + "def f(q) = sum(abs(X @ q))\nlet e = [0, 0, 1]\nassume q[2] >= 0.999\n";
+  const std::string rotated = atoms + R"(
+let Q = [[1, 2, 2], [2, 1, -2], [2, -2, 1]] / 3
+def f(q) = sum(abs(q @ (Q @ X.T)))
+let e = Q[:, 2]
+assume sqnorm(q - e) <= 0.002
+)";
+  for (const std::string& start : {plain, rotated}) {
+    const Example example{start + "var u in clarke(f, q)\nclaim a: sharp(tangent(q, u), q, e, c)", cap_limit};
+    CHECK(check(example).rule() == "sharp_cap");
+    CHECK(is_refuted(example));
+    const Step cells = Step("sharp_cells")
+                           .set("cells", 20'000)
+                           .set("atom", start == plain ? std::vector<Rational>{0, 0, 1}
+                                                       : std::vector<Rational>{{2, 3}, {-2, 3}, {1, 3}});
+    CHECK(Instance(example.text, example.at(0.95)).accepts(cells, 128));
+    CHECK_FALSE(Instance(example.text, example.at(1.01)).accepts(cells));
+  }
+  check({plain + "var v in tangent(q, clarke(f, q))\nclaim a: dot(v, q[2]*q - e) >= c*norm(q[:2])", cap_slope});
+  check({plain + "claim a: f(q) - f(e) >= c*norm(q - e)", (cap_sine - 8 * 0.001) / std::sqrt(0.002)});
+}
+
+TEST_CASE("sharpness on a good set", "[spectral]") {
+  // For the rows of the identity, with the last weighted by 1/2, the slope is least at the middle of a side of the set.
+  const double cosine = std::sqrt(2.0 / 3), sine = std::sqrt(1.0 / 3);
+  const Example example{R"(
+def f(q) = sum(abs([[1, 0, 0], [0, 1, 0], [0, 0, 0.5]] @ q))
+var q[3] in sphere()
+assume q[2] > 0 and q[2]^2 >= 2*q[:2]^2
+var u in clarke(f, q)
+claim a: sharp(tangent(q, u), q, [0, 0, 1], c))",
+                        (cosine - sine / 2) * std::sqrt((1 + cosine) / 2), 0.95};
+  CHECK(check(example).rule() == "sharp_cells");
+  CHECK(is_refuted(example));
+}
+
+TEST_CASE("sharpness on a ball", "[spectral]") {
+  const std::string robust = wells + "def f(z) = sum(abs((A @ z)^2 - 1))\n";
+  check({robust + "claim a: f(z) - f(x) >= c*norm(h)", 1.75});
+  check({robust + "var v in clarke(f, z)\nclaim a: sharp(v, z, x, c)", 1.5});
+  const std::string outlier = "let A = [[1, 0], [0, 1], [0.5, 0]]\nvar z[2] in ball(zeros(2), 1)\n";
+  check({outlier + "claim a: norm1(A @ z - [0, 0, 5]) - 5 >= c*norm(z)", 0.5});
+  check({outlier + "claim a: norm1(A @ z - [1e-3, 0, 5]) - 5 + 1.01e-3 >= c*norm(z)", 0.5});
+  check({outlier + "claim a: sum(max(z, -3*z)) >= c*norm(z)", 1});
+}
+
+TEST_CASE("a Gram matrix computed in integers encloses the exact one tightly", "[spectral]") {
+  constexpr std::size_t count = 5000, size = 7;
+  std::mt19937 random(7);
+  Matrix<double> rows(count, size);
+  Matrix<Rational> exact(count, size), weighted(count, size);
+  std::vector<BigInterval> weights;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Rational weight(static_cast<int>(random() % 9) - 3, 3);
+    weights.push_back(BigInterval::enclosing(weight, 128));
+    for (std::size_t j = 0; j < size; ++j) {
+      rows(i, j) = std::ldexp(static_cast<double>(random() % 2001) - 1000, -10 - 3 * static_cast<int>(j));
+      exact(i, j) = Rational::from_double(rows(i, j));
+      weighted(i, j) = weight * exact(i, j);
+    }
+  }
+  const Matrix<Rational> expected = multiply(exact.view().transposed(), weighted.view());
+  const Matrix<BigInterval> gram = spectral::gram_of(rows.view(), weights, {});
+  for (std::size_t j = 0; j < size; ++j) {
+    for (std::size_t k = 0; k < size; ++k) {
+      CHECK(contains(gram(j, k), expected(j, k)));
+      CHECK(gram(j, k).to_interval().radius() < 1e-13 * std::sqrt((expected(j, j) * expected(k, k)).to_double()));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace basin
