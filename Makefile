@@ -4,7 +4,7 @@ BUILD ?= build
 CMAKE_FLAGS ?=
 DEMO := examples/phase-retrieval
 
-.PHONY: program demo test packages configure clean
+.PHONY: program demo test bench packages configure clean
 .NOTPARALLEL:
 
 program: configure
@@ -21,6 +21,12 @@ demo: program
 test: configure
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --parallel 2
+
+bench: configure
+	tools/install-packages tests/bench/apt-packages.txt
+	cmake -S . -B $(BUILD) -DBASIN_BUILD_BENCHMARKS=ON
+	cmake --build $(BUILD) --target basin bench_number bench_linalg
+	python3 -B tests/bench/compare.py --build $(BUILD)
 
 # An active conda environment is taken to hold the libraries if it holds Highway: see environment.yml.
 packages:

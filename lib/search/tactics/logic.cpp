@@ -38,6 +38,7 @@ Outcome identity_tactic(Solver& solver, const Goal& goal, Effort effort) {
   const Formula& last = goal.literals().back();
   if (!last.is_comparison() || satisfies(0, last.relation())) return Outcome::exhausted();
   if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
+  if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
   return solver.apply(goal, Step("identity").set("literal", goal.literals().size() - 1), effort);
 }
 
