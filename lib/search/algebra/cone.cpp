@@ -126,7 +126,8 @@ std::vector<NullVector> null_vectors(const Matrix<double>& matrix, std::size_t b
   }
   std::vector<NullVector> vectors;
   for (std::size_t i = 0; i < count; ++i) {
-    NullVector rational{block, pivots[i], {}}, irrational = rational;
+    NullVector rational{block, pivots[i], {}};
+    NullVector irrational{block, pivots[i], {}};
     for (const double entry : basis.row(i)) {
       const auto value = recognise_surd(entry, radicand);
       if (!value) break;
