@@ -9,6 +9,18 @@ basin_layer(verify verify PUBLIC basin_common)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^(common|verify|cli|report|python)/")
+
+# The program carries the text of each family.
+file(GLOB families CONFIGURE_DEPENDS families/*.claim)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${families})
+set(family_table "")
+foreach(family IN LISTS families)
+  cmake_path(GET family STEM name)
+  file(READ ${family} text)
+  string(APPEND family_table "{\"${name}\", R\"claim(${text})claim\"},\n")
+endforeach()
+configure_file(families/table.cpp.in families.cpp @ONLY)
+list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/families.cpp)
 basin_library(checks "${sources}" PUBLIC basin_verify basin_search PRIVATE TBB::tbb)
 
 add_library(basin::basin ALIAS basin_checks)

@@ -73,6 +73,7 @@ void Call::finish(const Answer& answer) const {
 
 void Call::run(Front front) {
   front_ = std::move(front);
+  words_.try_emplace("--timeout", std::vector{command_->default_timeout});
   try {
     command_->run(*this);
   } catch (const Finished&) {

@@ -31,6 +31,8 @@ struct Command {
   std::string example;
   /// Adds the argument FILE, before the others, and --set and --claim. All commands get --json, --timeout, --threads.
   bool reads_claims = true;
+  /// Stands for --timeout when that is absent.
+  std::string default_timeout = "60";
   std::vector<Parameter> parameters;
   /// Ends with `Call::finish`.
   void (*run)(const Call&) = nullptr;

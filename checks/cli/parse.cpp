@@ -36,7 +36,8 @@ std::vector<Parameter> parameters_of(const Command& command) {
     all.push_back({"--claim", "NAME", "Work on this claim only; may be repeated", Count::repeated});
   }
   all.push_back({"--json", "", "Print one JSON object"});
-  all.push_back({"--timeout", "SECONDS", "Limit the whole command (default 60; inf for no limit)"});
+  all.push_back(
+      {"--timeout", "SECONDS", "Limit the whole command (default " + command.default_timeout + "; inf for no limit)"});
   all.push_back({"--threads", "N", "Use at most N threads (default: one on each core)"});
   return all;
 }

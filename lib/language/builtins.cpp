@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "language/builtins_random.hpp"
+
 namespace basin {
 
 const std::vector<Builtin>& all_builtins() {
   static const std::vector<Builtin> table = [] {
     std::vector<Builtin> all;
-    for (const auto family : {elementwise_builtins, reduction_builtins, array_builtins, calculus_builtins,
-                              condition_builtins, region_builtins, set_builtins, function_builtins}) {
+    for (const auto family :
+         {elementwise_builtins, reduction_builtins, array_builtins, calculus_builtins, condition_builtins,
+          region_builtins, set_builtins, function_builtins, random_builtins, rounded_builtins}) {
       for (const Builtin& builtin : family()) all.push_back(builtin);
     }
     std::sort(all.begin(), all.end(), [](const Builtin& a, const Builtin& b) { return a.name < b.name; });

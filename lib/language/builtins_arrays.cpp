@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "expr/build.hpp"
-#include "language/builtins.hpp"
+#include "language/builtins_random.hpp"
 
 namespace basin {
 namespace {
@@ -22,9 +22,7 @@ std::vector<Operand> sizes_from(const Call& call, std::size_t first) {
 
 template <int number>
 Value filled(const Call& call) {
-  std::vector<std::size_t> extents;
-  for (const Operand& size : sizes_from(call, 0)) extents.push_back(size.extent());
-  return call.graph().constant(number, Shape(extents));
+  return call.graph().constant(number, shape_from(call, 0));
 }
 
 Shape square_shape(const Call& call, std::size_t n) {
@@ -134,6 +132,13 @@ Value length(const Call& call) {
 Value flatten(const Call& call) { return reshape(call[0].array(), {call[0].array().size()}); }
 
 }  // namespace
+
+Shape shape_from(const Call& call, std::size_t first) {
+  if (call.size() == first) return {};
+  std::vector<std::size_t> extents;
+  for (const Operand& size : sizes_from(call, first)) extents.push_back(size.extent());
+  return Shape(extents);
+}
 
 Steps steps_of_range(const Call& call) {
   if (call.size() < 1 || call.size() > 3)
