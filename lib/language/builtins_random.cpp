@@ -32,6 +32,11 @@ std::vector<std::uint64_t> normal_thresholds() {
   return sums;
 }
 
+/// Whether a statement of this kind starts there. Elsewhere the word is a plain name.
+bool begins(std::span<const Token> tokens, std::size_t position, std::string_view kind) {
+  return tokens[position].text == kind && (position == 0 || tokens[position - 1].kind == Token::Kind::newline);
+}
+
 bool is_draw(std::span<const Token> tokens, std::size_t position) {
   static const std::vector<Builtin> table = random_builtins();
   return tokens[position].kind == Token::Kind::name && tokens[position + 1].is("(") &&
@@ -49,17 +54,17 @@ std::string label_of(const Call& call) {
     start = position + 1;
     earlier = 0;
   }
-  bool repeats = !is_draw(tokens, position) || tokens[start].is("def");
+  bool repeats = !is_draw(tokens, position) || begins(tokens, start, "def");
   for (std::size_t i = start; tokens[i].kind != Token::Kind::newline && i + 1 < tokens.size(); ++i)
     repeats = repeats || tokens[i].is("for");
-  if (repeats || tokens[start].is("var") || tokens[start].is("assume") || tokens[start].is("claim")) {
+  if (repeats || begins(tokens, start, "var") || begins(tokens, start, "assume") || begins(tokens, start, "claim")) {
     call.fail("random data must be drawn in a `let` that has no loop", {"draw a whole array there, and use its name"});
   }
   for (; position + 1 < tokens.size(); ++position) {
-    if (tokens[position].is("let") && tokens[position + 1].text == "seed")
+    if (begins(tokens, position, "let") && tokens[position + 1].text == "seed")
       fail(tokens[position + 1].span, "`let seed` must come before the random data");
   }
-  std::string name = tokens[start].is("let") ? std::string(tokens[start + 1].text) : call.span.source->name;
+  std::string name = begins(tokens, start, "let") ? std::string(tokens[start + 1].text) : call.span.source->name;
   if (name.starts_with("--set ")) name.erase(0, name.find(' ') + 1);
   return name + ' ' + std::to_string(earlier);
 }
@@ -223,7 +228,7 @@ std::vector<Builtin> random_builtins() {
 }
 
 Outline outline_of(std::string origin, std::string_view text) {
-  const Source source{std::move(origin), std::string(text)};
+  const SourceText source{std::move(origin), std::string(text)};
   const std::vector<Token> tokens = tokenize(source);
   Outline outline;
   bool in_let = false;
@@ -233,7 +238,7 @@ Outline outline_of(std::string origin, std::string_view text) {
     outline.tokens.append(ends ? "" : token.text).push_back(' ');
     if (token.kind == Token::Kind::text)
       outline.paths.push_back({std::string(token.text), token.span.begin, token.span.end});
-    if (i >= 3 && tokens[i - 3].is("let")) {
+    if (i >= 3 && begins(tokens, i - 3, "let")) {
       outline.lets.push_back({std::string(tokens[i - 2].text), token.span.begin, token.span.begin});
       in_let = true;
     }
