@@ -6,6 +6,12 @@
 namespace basin::landscape {
 namespace {
 
+// Inline forms of `intersect` and `hull`: grouping millions of boxes spends its time here.
+bool meet(const Interval& x, const Interval& y) { return x.lower() <= y.upper() && y.lower() <= x.upper(); }
+Interval spanning(const Interval& x, const Interval& y) {
+  return Interval::unchecked(std::min(x.lower(), y.lower()), std::max(x.upper(), y.upper()), true);
+}
+
 /// A hierarchy of hulls, from which boxes can be taken by where they are.
 class BoxTree {
  public:
@@ -23,7 +29,7 @@ class BoxTree {
     std::size_t count = 0;
     if (branch.second != 0) count = take(near, found, at + 1) + take(near, found, branch.second);
     for (std::size_t i = branch.begin; branch.second == 0 && i < branch.end; ++i) {
-      if (taken_[order_[i]] || !overlap(boxes_[order_[i]], near)) continue;
+      if (taken_[order_[i]] || !touches(order_[i], near)) continue;
       taken_[order_[i]] = true;
       found.push_back(order_[i]);
       ++count;
@@ -33,7 +39,7 @@ class BoxTree {
   }
 
  private:
-  static constexpr std::size_t leaf_size = 8;
+  static constexpr std::size_t leaf_size = 16;
 
   /// Its first child follows it.
   struct Branch {
@@ -41,12 +47,22 @@ class BoxTree {
     std::size_t begin, end, left_over, second;
   };
 
+  [[nodiscard]] bool touches(std::size_t box, const Box& near) const {
+    for (std::size_t axis = 0; axis < near.size(); ++axis) {
+      if (!meet(boxes_.side(box, axis), near[axis])) return false;
+    }
+    return true;
+  }
+
   void build(std::size_t begin, std::size_t end) {
     Box all = boxes_[order_[begin]];
     for (std::size_t i = begin; i < end; ++i) {
-      for (std::size_t axis = 0; axis < all.size(); ++axis) all[axis] = hull(all[axis], boxes_.side(order_[i], axis));
+      for (std::size_t axis = 0; axis < all.size(); ++axis)
+        all[axis] = spanning(all[axis], boxes_.side(order_[i], axis));
     }
-    const auto is_narrower = [](const Interval& a, const Interval& b) { return a.radius() < b.radius(); };
+    const auto is_narrower = [](const Interval& a, const Interval& b) {
+      return a.upper() - a.lower() < b.upper() - b.lower();
+    };
     const auto axis = static_cast<std::size_t>(std::max_element(all.begin(), all.end(), is_narrower) - all.begin());
     const std::size_t at = branches_.size(), middle = (begin + end) / 2;
     branches_.push_back({std::move(all), begin, end, end - begin, 0});
@@ -103,13 +119,11 @@ std::vector<Boxes> Boxes::components() const {
 }
 
 bool overlap(std::span<const Interval> a, std::span<const Interval> b) {
-  return std::equal(a.begin(), a.end(), b.begin(), [](const Interval& x, const Interval& y) {
-    return x.lower() <= y.upper() && y.lower() <= x.upper();
-  });
+  return std::equal(a.begin(), a.end(), b.begin(), meet);
 }
 
 Box hull(Box a, std::span<const Interval> b) {
-  for (std::size_t axis = 0; axis < a.size(); ++axis) a[axis] = basin::hull(a[axis], b[axis]);
+  for (std::size_t axis = 0; axis < a.size(); ++axis) a[axis] = spanning(a[axis], b[axis]);
   return a;
 }
 

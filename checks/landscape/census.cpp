@@ -193,8 +193,13 @@ void Census::add_regular(Entry entry) {
   const std::optional<bool> within = is_inside(entry);
   entry.is_outside = within == false;
   entry.place.exists = within.has_value();
+  record(std::move(entry));
+}
+
+/// Two points whose enclosures overlap might be one.
+void Census::record(Entry entry) {
   for (const Entry& other : entries_) {
-    if (!other.isolation.centre.empty() && overlap(other.place.box, entry.place.box)) entry.place.isolated = false;
+    if (other.place.isolated && overlap(other.place.box, entry.place.box)) entry.place.isolated = false;
   }
   entries_.push_back(std::move(entry));
 }
@@ -259,7 +264,7 @@ void Census::add_degenerate(Entry entry) {
     entries_.erase(other);
     other = entries_.begin();
   }
-  entries_.push_back(std::move(entry));
+  record(std::move(entry));
 }
 
 }  // namespace basin::landscape

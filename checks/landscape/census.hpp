@@ -39,6 +39,7 @@ class Census {
   [[nodiscard]] Entry degenerate_entry(const Chart& chart, const Box& place);
   void examine(const Chart& chart, Expr point, CriticalPlace& found);
   void add_degenerate(Entry entry);
+  void record(Entry entry);
 
   const Terrain& terrain_;
   Solver solver_;

@@ -72,6 +72,7 @@ std::optional<bool> is_least(const Terrain& terrain, Census& census, const Entry
   const Formula as_low = is_nonnegative(*minimum.place.value.exact_upper() - terrain.function.body);
   const auto is_higher_on = [&](const Formula& condition) {
     return condition.is_comparison() && condition.relation() == Relation::nonnegative &&
+           !may_jump({terrain.function.parameter, condition.term()}) &&
            census.is_satisfiable(region && is_zero(condition.term()) && as_low, boundary_level) == false;
   };
   const std::vector<Formula> conditions = conjuncts_of(terrain.inequalities);

@@ -28,7 +28,8 @@ double coarseness(const Boxes& boxes, const Box& bounds) {
   double widest = 0;
   for (std::size_t box = 0; box < boxes.size(); ++box) {
     for (std::size_t axis = 0; axis < bounds.size(); ++axis) {
-      widest = std::max(widest, boxes.side(box, axis).radius() / bounds[axis].radius());
+      const Interval side = boxes.side(box, axis);
+      widest = std::max(widest, (side.upper() - side.lower()) / (bounds[axis].upper() - bounds[axis].lower()));
     }
   }
   return widest;

@@ -56,24 +56,35 @@ class CriticalPoint final : public Implicit {
   mutable std::map<int, std::vector<BigInterval>> enclosures_;
 };
 
-/// A number within the radius of the middle that is far too short to be so close by chance.
-std::optional<Rational> short_number(double near, double within) {
+/// A fraction within the radius of the middle, so short that about that `chance` of numbers are as close to one.
+std::optional<Rational> short_fraction(double near, double within, const Rational& chance = Rational(1, 1'000'000)) {
   const Rational middle = Rational::from_double(near), radius = Rational::from_double(within);
   const Rational fraction = simplest_between(middle - radius, middle + radius);
-  if (fraction.is_zero() || square(fraction.denominator()) * radius < Rational(1, 10'000)) return fraction;
-  const Rational decimal = shortest_decimal_between(middle - radius, middle + radius), far = 1'000 * radius;
-  if (decimal == shortest_decimal_between(middle - far, middle + far) && radius < abs(middle) / 1'000'000)
-    return decimal;
+  if (fraction.is_zero() || square(fraction.denominator()) * radius < chance) return fraction;
   return std::nullopt;
 }
 
-/// A short rational that an entry seems to be; in a few variables also its square root or its product with pi.
+/// Null unless each entry is close to a short fraction or a short decimal.
+Expr rational_guess(Expr parameter, const Isolation& box) {
+  std::vector<Rational> values;
+  for (std::size_t i = 0; i < box.centre.size(); ++i) {
+    const Rational middle = Rational::from_double(box.centre[i]), radius = Rational::from_double(box.radii[i]);
+    const Rational decimal = shortest_decimal_between(middle - 100 * radius, middle + 100 * radius);
+    const std::optional<Rational> fraction = short_fraction(box.centre[i], box.radii[i], Rational(1, 1'000));
+    if (!fraction && abs(decimal - middle) > radius) return {};
+    values.push_back(fraction.value_or(decimal));
+  }
+  Graph& graph = parameter.graph();
+  return parameter.shape().is_scalar() ? graph.constant(values.front()) : graph.data(Block(values), parameter.shape());
+}
+
+/// A short fraction that an entry seems to be, or its square root, or its product with pi.
 Expr closed_form(Graph& graph, const Isolation& box, std::size_t i) {
   const double value = box.centre[i], radius = box.radii[i];
-  if (const auto number = short_number(value, radius)) return graph.constant(*number);
-  if (box.centre.size() > max_patterned_entries || std::abs(value) > 1e100) return {};
-  if (const auto number = short_number(value / std::numbers::pi, radius)) return *number * graph.pi();
-  const auto number = short_number(value * value, 2 * std::abs(value) * radius);
+  if (std::abs(value) > 1e100) return {};
+  if (const auto number = short_fraction(value, radius)) return graph.constant(*number);
+  if (const auto number = short_fraction(value / std::numbers::pi, radius)) return *number * graph.pi();
+  const auto number = short_fraction(value * value, 2 * std::abs(value) * radius);
   return number ? Rational(value < 0 ? -1 : 1) * sqrt(graph.constant(*number)) : Expr();
 }
 
@@ -93,18 +104,12 @@ bool is_the_zero(Expr point, const SecondOrder& derivatives, const Isolation& bo
                      [](Expr term) { return is_identically_zero(term); });
 }
 
-Expr array_of(std::vector<Expr> parts, const Shape& shape) {
-  if (shape.is_scalar()) return parts.front();
-  const Expr array = stack(std::move(parts), shape);
-  const auto values = exact_values(array);
-  return values ? array.graph().data(Block(*values), shape) : array;
-}
-
 /// A symmetry often gives some entries a closed form, or makes them equal up to sign. The rest are then a critical
 /// point in fewer unknowns. Null if the zero shows no such pattern.
 Expr patterned_guess(const ScalarFunction& function, const Isolation& box) {
   Graph& graph = function.parameter.graph();
   const std::size_t size = box.centre.size();
+  if (size > max_patterned_entries || scalar_cost({&function.body, 1}) > max_symbolic_cost) return {};
   std::vector<Expr> parts;
   std::vector<double> guess;
   std::vector<std::size_t> sources;
@@ -119,11 +124,10 @@ Expr patterned_guess(const ScalarFunction& function, const Isolation& box) {
     for (std::size_t i = 0; i < size; ++i) {
       if (!all[i]) all[i] = Rational(box.centre[i] < 0 ? -1 : 1) * entry(unknowns, sources[i]);
     }
-    return array_of(std::move(all), function.parameter.shape());
+    return function.parameter.shape().is_scalar() ? all.front() : stack(std::move(all), function.parameter.shape());
   };
   if (guess.empty()) return filled({});
-  if (guess.size() == size || size > max_patterned_entries || scalar_cost({&function.body, 1}) > max_symbolic_cost)
-    return {};
+  if (guess.size() == size) return {};
   const Expr unknowns = graph.variable("pattern#", {guess.size()});
   try {
     return filled(critical_point({unknowns, function(filled(unknowns))}, graph.data(Block(guess), unknowns.shape())));
@@ -178,6 +182,8 @@ Expr critical_point(const ScalarFunction& function, Expr guess) {
         "Newton's method settles, but no isolated critical point can be proved there: "
         "the Hessian is singular or nearly so, or the function is not twice differentiable");
   }
+  const Expr rational = rational_guess(derivatives.function.parameter, zero->isolation);
+  if (rational && is_the_zero(rational, derivatives, zero->isolation)) return rational;
   const Expr simpler = patterned_guess(derivatives.function, zero->isolation);
   if (simpler && is_the_zero(simpler, derivatives, zero->isolation)) return simpler;
   return guess.graph().implicit(std::make_shared<CriticalPoint>(std::move(derivatives), guess, std::move(*zero)),

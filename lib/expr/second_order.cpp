@@ -8,6 +8,11 @@
 namespace basin {
 namespace {
 
+constexpr std::size_t max_entries_per_node = 8;
+
+int bits_of(const Arithmetic<BigInterval>& arithmetic) { return arithmetic.bits; }
+int bits_of(const auto& /*hardware*/) { return 0; }
+
 template <class T>
 bool excludes(const T& x, Relation relation) {
   switch (relation) {
@@ -60,6 +65,17 @@ SecondOrder::SecondOrder(ScalarFunction of)
       direction(gradient.graph().variable(function.parameter.name() + "#direction", function.parameter.shape())),
       curvature(derivative_along({&gradient, 1}, function.parameter, direction).front()) {}
 
+const Tape* SecondOrder::curvature_tape() const {
+  if (!tape_) {
+    tape_.emplace();
+    if (scalar_cost({&curvature, 1}) > max_entries_per_node * postorder(curvature).size()) return nullptr;
+    std::vector<Expr> inputs = entries(function.parameter);
+    inputs.insert(inputs.end(), entries(direction).begin(), entries(direction).end());
+    tape_ = std::make_shared<const Tape>(inputs, entries(curvature));
+  }
+  return tape_->get();
+}
+
 template <class T>
 SecondOrderEvaluator<T>::SecondOrderEvaluator(const SecondOrder& derivatives, Arithmetic<T> arithmetic)
     : derivatives_(&derivatives), arithmetic_(arithmetic), evaluate_(arithmetic) {}
@@ -80,7 +96,26 @@ std::vector<T> SecondOrderEvaluator<T>::gradient() {
 }
 
 template <class T>
+Matrix<T> SecondOrderEvaluator<T>::hessian_by_tape(const Tape& tape) {
+  const std::conditional_t<std::is_same_v<T, double>, NearestRounding, UpwardRounding> rounding;
+  std::vector<T> inputs = evaluate_(derivatives_->function.parameter);
+  const std::size_t size = inputs.size();
+  inputs.resize(2 * size, arithmetic_.exactly(0));
+  TapeRunner<T> runner(tape, bits_of(arithmetic_));
+  Matrix<T> result(size, size);
+  for (std::size_t j = 0; j < size; ++j) {
+    derivatives_->direction.graph().deadline.check();
+    inputs[size + j] = arithmetic_.exactly(1);
+    runner.run(inputs);
+    inputs[size + j] = arithmetic_.exactly(0);
+    for (std::size_t i = 0; i < size; ++i) result(i, j) = runner.output(i);
+  }
+  return result;
+}
+
+template <class T>
 Matrix<T> SecondOrderEvaluator<T>::hessian() {
+  if (const Tape* tape = derivatives_->curvature_tape()) return hessian_by_tape(*tape);
   const std::size_t size = derivatives_->direction.size();
   Matrix<T> result(size, size);
   for (std::size_t j = 0; j < size; ++j) {

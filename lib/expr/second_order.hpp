@@ -1,10 +1,13 @@
 // The gradient and the Hessian of a function on a box, evaluated an array at a time.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "expr/evaluate.hpp"
 #include "expr/scalar_function.hpp"
+#include "expr/tape.hpp"
 #include "linalg/matrix.hpp"
 
 namespace basin {
@@ -17,6 +20,13 @@ struct SecondOrder {
   Expr gradient;
   Expr direction;  ///< a variable
   Expr curvature;  ///< the Hessian times `direction`
+
+  /// Of `curvature`, in the point and then the direction. Null if the arrays in it are large enough to evaluate as
+  /// such.
+  [[nodiscard]] const Tape* curvature_tape() const;
+
+ private:
+  mutable std::optional<std::shared_ptr<const Tape>> tape_;
 };
 
 /// For T = double, Interval or BigInterval. The derivatives must outlive it.
@@ -38,6 +48,8 @@ class SecondOrderEvaluator {
   [[nodiscard]] bool is_differentiable();
 
  private:
+  [[nodiscard]] Matrix<T> hessian_by_tape(const Tape& tape);
+
   const SecondOrder* derivatives_;
   Arithmetic<T> arithmetic_;
   Evaluator<T> evaluate_;
