@@ -71,12 +71,24 @@ std::string ConvexSet::structure() const {
   return text + ")";
 }
 
-std::vector<Expr> ConvexSet::operands() const {
-  std::vector<Expr> all = contents_->own;
-  for (const ConvexSet& part : parts()) {
-    const std::vector<Expr> more = part.operands();
-    all.insert(all.end(), more.begin(), more.end());
+std::vector<const ConvexSet*> ConvexSet::preorder() const {
+  std::vector<const ConvexSet*> found, pending = {this};
+  while (!pending.empty()) {
+    found.push_back(pending.back());
+    pending.pop_back();
+    for (auto part = found.back()->parts().rbegin(); part != found.back()->parts().rend(); ++part)
+      pending.push_back(&*part);
   }
+  return found;
+}
+
+Graph& ConvexSet::graph() const {
+  return contents_->own.empty() ? parts().back().graph() : contents_->own.front().graph();
+}
+
+std::vector<Expr> ConvexSet::operands() const {
+  std::vector<Expr> all;
+  for (const ConvexSet* set : preorder()) all.insert(all.end(), set->contents_->own.begin(), set->contents_->own.end());
   return all;
 }
 
@@ -91,11 +103,11 @@ ConvexSet ConvexSet::taking_operands(std::span<const Expr>& rest) const {
 }
 
 std::vector<Expr> ConvexSet::bound_variables() const {
-  if (kind() == Kind::clarke || kind() == Kind::goldstein) return {function().parameter};
   std::vector<Expr> all;
-  for (const ConvexSet& part : parts()) {
-    const std::vector<Expr> more = part.bound_variables();
-    all.insert(all.end(), more.begin(), more.end());
+  for (const ConvexSet* set : preorder()) {
+    if (set->kind() != Kind::clarke && set->kind() != Kind::goldstein) continue;
+    if (std::find(all.begin(), all.end(), set->function().parameter) == all.end())
+      all.push_back(set->function().parameter);
   }
   return all;
 }

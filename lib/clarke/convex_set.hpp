@@ -33,7 +33,7 @@ class ConvexSet {
   [[nodiscard]] Kind kind() const { return contents_->kind; }
   /// Of each member.
   [[nodiscard]] const Shape& shape() const { return contents_->shape; }
-  [[nodiscard]] Graph& graph() const { return operands().front().graph(); }
+  [[nodiscard]] Graph& graph() const;
 
   // Each of these belongs to the kinds that name it above.
   [[nodiscard]] ScalarFunction function() const { return {contents_->own[1], contents_->own[2]}; }
@@ -64,6 +64,7 @@ class ConvexSet {
   };
 
   explicit ConvexSet(Contents contents) : contents_(std::make_shared<const Contents>(std::move(contents))) {}
+  [[nodiscard]] std::vector<const ConvexSet*> preorder() const;
   ConvexSet taking_operands(std::span<const Expr>& rest) const;
 
   std::shared_ptr<const Contents> contents_;

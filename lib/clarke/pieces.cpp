@@ -45,7 +45,8 @@ class PieceWalk {
   std::optional<std::vector<Piece>> run(const Confinement* confinement) {
     confinement_ = confinement;
     const OpenCone start = confinement != nullptr ? confinement->cone : OpenCone::whole(model_.dimension());
-    if (order_.size() > tests_left_ || !descend(0, start, true)) return std::nullopt;
+    constexpr std::size_t max_kinks = 200;  // each level keeps its own cone
+    if (order_.size() > max_kinks || !descend(0, start, true)) return std::nullopt;
     return std::move(pieces_);
   }
 

@@ -113,7 +113,9 @@ std::vector<Vector> rows_of(const ConvexSet& set) {
 }
 
 SetBounds bounds_of(const ConvexSet& set, std::size_t max_pieces) {
-  if (!set.is_constant()) throw TooLarge("the set depends on a variable");
+  // Each part of a sum is asked in turn.
+  if (set.kind() != ConvexSet::Kind::sum && !set.is_constant()) throw TooLarge("the set depends on a variable");
+
   if (set.kind() == ConvexSet::Kind::clarke) return subdifferential(set.function(), set.point(), max_pieces);
   if (set.kind() == ConvexSet::Kind::goldstein) return goldstein_bounds(set, max_pieces);
   if (set.kind() == ConvexSet::Kind::hull) return {&set.graph(), hull_of(rows_of(set))};

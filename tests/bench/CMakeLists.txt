@@ -15,3 +15,5 @@ target_include_directories(bench_number SYSTEM PRIVATE ${BASIN_ARB_INCLUDE})
 basin_benchmark(linalg basin_linalg TBB::tbb ${BASIN_ARB} ${BASIN_FLINT})
 target_include_directories(bench_linalg SYSTEM PRIVATE ${BASIN_ARB_INCLUDE})
 target_include_directories(bench_linalg PRIVATE ..)
+
+basin_benchmark(clarke basin_search basin_language)

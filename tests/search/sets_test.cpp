@@ -26,6 +26,7 @@ def robust(x) = abs(x^2 - 1)
 def inessential(x) = min(abs(x), 2*abs(x))
 def logistic(x) = abs(x) + log(1 + exp(x))
 def tilted(x) = abs(x) + x^3/3 - 3*x
+def wave(x) = abs(sin(2*x))
 def root(x) = sqrt(abs(x))
 def hidden(x) = sqrt(x)^2
 let o = [0, 0]
@@ -127,6 +128,11 @@ TEST_CASE("a claim about every subgradient covers the kinks, and no more", "[set
   check_verdicts("var u in clarke(lasso, z)\nvar v in clarke(lasso, w)", {{"dot(u - v, z - w) >= 0", "proved"}});
 }
 
+TEST_CASE("monotonicity is decided at its exact constant", "[sets]") {
+  check_verdicts("var u in clarke(wave, x)\nvar v in clarke(wave, y)",
+                 {{"(u - v)*(x - y) >= -4*(x - y)^2", "proved"}, {"(u - v)*(x - y) >= -3.99*(x - y)^2", "refuted"}});
+}
+
 TEST_CASE("a counterexample may be irrational", "[sets]") {
   check_verdicts("var u in clarke(logistic, x)", {{"u <= 1.8", "refuted"}, {"u <= 1.9", "proved"}});
   check_verdicts("assume 1 <= x", {{"not (0 in clarke(tilted, x))", "refuted"}});
@@ -150,6 +156,12 @@ TEST_CASE("steps that would miss a subgradient are rejected", "[sets]") {
   CHECK(between.apply(Step("member_multipliers").set("hull", 2)).subgoals().size() == 1);
   CHECK_THROWS_AS(Obligation("var u in clarke(nested, o)\nclaim c: sqnorm(u) >= 1").apply(Step("member_corners")),
                   Rejected);
+
+  // On the edge of the box, a subgradient depends on what lies outside it.
+  const Obligation edge("var u in clarke(wave, x)\nclaim c: wave(y) >= wave(x) + u*(y - x)");
+  const Step toward = Step("monotone").set("toward", 2).set("modulus", 0).set("upper", 3);
+  CHECK_THROWS_WITH(edge.apply(Step(toward).set("lower", -2)), "a point may not be inside the box");
+  CHECK(edge.apply(Step(toward).set("lower", -3)).subgoals().size() == 2);
 
   const Obligation touching("claim c: not ([1, 1] in clarke(diamond, o))");
   CHECK_THROWS_AS(touching.apply(Step("member_direction").set("direction", std::vector<Rational>{1, 1})), Rejected);

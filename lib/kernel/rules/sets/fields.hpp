@@ -19,6 +19,11 @@ template <class Derived>
   return step.index("literal", goal.literals().size());
 }
 
+/// Whether the field is 1. It may be 0 or absent.
+[[nodiscard]] inline bool flag(const Step& step, std::string_view field) {
+  return !step.numbers(field).empty() && step.index(field, 2) == 1;
+}
+
 /// The goal's other literals.
 [[nodiscard]] Formula without(const Goal& goal, std::size_t literal);
 /// Whether the element is a whole variable on which the set does not depend.

@@ -41,8 +41,13 @@ std::vector<Goal> subset_member(const Goal& goal, const Step& step, Precision pr
 /// The set's variables have the given "values", or they do not.
 std::vector<Goal> isolate(const Goal& goal, const Step& step, Precision precision);
 /// A subgradient of a convex function plus a smooth one gives way to the inequality of convexity, toward the point of
-/// the membership "partner" or toward the goal's variable "toward".
+/// the membership "partner" or toward the goal's variable "toward". With a "modulus", a first subgoal shows the
+/// convexity, on the box from "lower" to "upper" or everywhere; otherwise it must be plain from how the function is
+/// written.
 std::vector<Goal> monotone(const Goal& goal, const Step& step, Precision precision);
+
+/// The term that `monotone` shows to be nonnegative.
+[[nodiscard]] Expr convexity_gap(const Goal& goal, const Step& step);
 
 /// The most cases that `member_branches` and `member_nearby` make.
 inline constexpr std::size_t max_branches = 256;

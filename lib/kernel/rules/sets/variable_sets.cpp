@@ -8,7 +8,7 @@
 #include "clarke/set_bounds.hpp"
 #include "clarke/support.hpp"
 #include "expr/build.hpp"
-#include "expr/derivative.hpp"
+
 #include "kernel/rules/sets/fields.hpp"
 #include "kernel/rules/sets/rules.hpp"
 
@@ -22,10 +22,6 @@ clarke::NewVariable new_variables(const Goal& goal) {
   return [goal, count = std::make_shared<int>()](const Shape& shape) {
     return goal.fresh_variable(std::string("s").append(std::to_string(++*count)), shape);
   };
-}
-
-bool flag(const Step& step, std::string_view field) {
-  return !step.numbers(field).empty() && step.index(field, 2) == 1;
 }
 
 void absorb(GeneralMember& whole, const GeneralMember& part) {
@@ -95,22 +91,6 @@ std::vector<clarke::Extreme> all_directions(const Goal& goal, const Shape& shape
     faces.push_back({stack(std::move(parts), shape), where});
   }
   return faces;
-}
-
-// The slope of the convex part at the set's point, and that part.
-struct ConvexSlope {
-  ScalarFunction convex;
-  Expr point, slope;
-};
-
-ConvexSlope convex_slope(const Membership& membership, bool prefers_convex) {
-  require(membership.set.kind() == ConvexSet::Kind::clarke, "the set is not a subdifferential");
-  const ScalarFunction function = membership.set.function();
-  const auto split = clarke::split_convex(function, prefers_convex);
-  require(split.has_value(), "the function is not shown to be convex but for a smooth part");
-  const Expr point = membership.set.point();
-  const Expr smooth_slope = substitute(gradient(split->smooth, function.parameter), {{function.parameter, point}});
-  return {{function.parameter, split->convex}, point, membership.element - smooth_slope};
 }
 
 }  // namespace
@@ -268,29 +248,6 @@ std::vector<Goal> isolate(const Goal& goal, const Step& step, Precision /*precis
   }
   return {Goal(goal.graph(), goal.formula().substitute(there)),
           Goal(goal.graph(), is_positive(sum(goal.graph(), squares)) && goal.formula())};
-}
-
-// The subdifferential of a sum with a smooth function is shifted by its gradient, and that of a convex function C is
-// the set of u with C(y) >= C(x) + u.(y - x) for all y. Two such inequalities add up to monotonicity.
-std::vector<Goal> monotone(const Goal& goal, const Step& step, Precision /*precision*/) {
-  const std::size_t literal = literal_of(goal, step);
-  const bool prefers_convex = flag(step, "prefers_convex");
-  const ConvexSlope here = convex_slope(predicate_at<Membership>(goal, literal, Formula::Kind::holds), prefers_convex);
-  std::vector<Formula> parts(goal.literals().begin(), goal.literals().end());
-  if (step.numbers("partner").empty()) {
-    const Expr there = goal.variables()[step.index("toward", goal.variables().size())];
-    require(there.shape() == here.point.shape(), "the variable has another shape");
-    parts[literal] = is_nonnegative(here.convex(there) - here.convex(here.point) - dot(here.slope, there - here.point));
-  } else {
-    const std::size_t partner = step.index("partner", parts.size());
-    const ConvexSlope there =
-        convex_slope(predicate_at<Membership>(goal, partner, Formula::Kind::holds), prefers_convex);
-    require(there.convex.parameter == here.convex.parameter && there.convex.body == here.convex.body,
-            "the functions differ");
-    parts[partner] = Formula();
-    parts[literal] = is_nonnegative(dot(here.slope - there.slope, here.point - there.point));
-  }
-  return {Goal(goal.graph(), Formula::all(std::move(parts)))};
 }
 
 }  // namespace basin::set_rules

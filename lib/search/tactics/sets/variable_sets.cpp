@@ -9,6 +9,7 @@
 #include "kernel/rules/sets/rules.hpp"
 #include "search/tactic.hpp"
 #include "search/tactics/sets/memory.hpp"
+#include "search/tactics/sets/monotone.hpp"
 #include "search/tactics/sets/tactics.hpp"
 #include "search/tactics/sets/witness.hpp"
 
@@ -141,7 +142,9 @@ class Planner {
         delay = 2;
       }
     }
-    add_convexity(membership);
+    for (const Step& step : set_search::monotone_steps(goal_, literal_)) {
+      if (add(step)) ways_.back().is_faithful = false;
+    }
     if (scalar_cost(membership.set.operands()) <= max_scalar_cost / 100) add_branches(membership);
     if (scalar_cost(membership.set.operands()) <= max_scalar_cost) add_multipliers(delay);
   }
@@ -169,26 +172,6 @@ class Planner {
         ways_.push_back({.reduction = {}, .subgoals = {narrowed}, .delay = 2, .branch = k});
       } catch (const Rejected&) {
         continue;  // a constant gradient has rational solutions if any
-      }
-    }
-  }
-
-  void add_convexity(const Membership& membership) {
-    if (membership.set.kind() != ConvexSet::Kind::clarke) return;
-    std::vector<Step> steps;
-    for (std::size_t i = literal_ + 1; i < goal_.literals().size(); ++i) {
-      if (held_membership(goal_.literals()[i]) != nullptr) steps.push_back(Step("monotone").set("partner", i));
-    }
-    for (std::size_t i = 0; i < goal_.variables().size() && steps.empty(); ++i) {
-      const Expr variable = goal_.variables()[i];
-      if (variable.shape() == membership.set.shape() && variable != membership.element &&
-          variable != membership.set.point()) {
-        steps.push_back(Step("monotone").set("toward", i));
-      }
-    }
-    for (Step& step : steps) {
-      for (const int prefers_convex : {0, 1}) {
-        if (add(Step(step).set("prefers_convex", prefers_convex))) ways_.back().is_faithful = false;
       }
     }
   }
