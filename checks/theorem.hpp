@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/common/session.hpp"
+#include "kernel/goal.hpp"
 
 namespace basin {
 
@@ -9,7 +10,12 @@ namespace basin {
 struct StatedClaim {
   Claim claim;
   std::string statement;
+  /// A value of its one variable at which it may hold with equality; null if none is known.
+  Expr optimum = {};
 };
+
+/// As the file states it.
+[[nodiscard]] StatedClaim as_stated(const Claim& claim);
 
 /// The one selected claim that is exactly `correlated(...)`; with `or_sharp`, failing that, `sharp(...)`.
 /// Throws InputError if there is none, or several.
@@ -18,11 +24,14 @@ struct StatedClaim {
 /// Reads an option's value. Throws InputError, or UsageError if it mentions a variable or has no value.
 [[nodiscard]] Expr read_constant(const Document& document, const std::string& text, const std::string& option);
 
+/// Exact if the constant is rational.
+[[nodiscard]] Range range_of(Expr constant);
+
 /// Claims on the region of a `correlated` claim, about its direction. Arguments are text in the claim language.
 class Relatives {
  public:
   /// Both must outlive it.
-  Relatives(const Document& document, const Claim& claim) : document_(&document), claim_(&claim) {}
+  Relatives(const Document& document, const Claim& claim);
 
   /// Throws UsageError if a certificate could not state them.
   void require_certifiable() const;
@@ -40,6 +49,10 @@ class Relatives {
 
   const Document* document_;
   const Claim* claim_;
+  /// Of the claim's six arguments.
+  std::vector<std::string> texts_;
+  /// Empty if the claim's own texts mean the same at the end of the file. Otherwise these give `texts_` their meaning.
+  Bindings bindings_;
 };
 
 }  // namespace basin

@@ -82,7 +82,7 @@ class Follower {
     if (obstacle || !has_next(iterate)) {
       if (raises_precision(domain)) return std::nullopt;
       return stop(record, obstacle ? fmt::format("{} is in doubt: {}", obstacle->first->term, obstacle->first->reason)
-                                   : "the step was not shown to have a value");
+                                   : fmt::format("{} bits do not show that the step has a value", result_.bits));
     }
     judge_.check_step(iterate, record);
     const Truth both = std::min(record.correlated, record.one_step);
