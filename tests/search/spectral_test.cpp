@@ -194,6 +194,18 @@ var z[4] in ball(zeros(4), 1)
   check({rows + "var u[4] in sphere()\nclaim a: 5 - mean((A @ z)^2 * (A @ u)^2) >= c", 2.5, 0.9});
 }
 
+TEST_CASE("complex phase retrieval in real coordinates", "[spectral]") {
+  // One measurement of each of two complex numbers, both 1. On the slice where both stay real, this is two wells.
+  const std::string text = R"(
+def modulus(z) = (eye(2) @ z[:2])^2 + (eye(2) @ z[2:])^2
+def g(z) = sum((modulus(z) - 1)^2) / 4
+let x = [1, 1, 0, 0]
+var z[4] in ball(x, 1/4)
+)";
+  check({text + "assume z[2:] == 0\nclaim a: correlated(grad(g, z), z, x, c, 0, 0)", least_secant, 0.85});
+  check({text + "claim a: norm(grad(g, z)) <= c*norm(z - x)", greatest_secant, 0.98, true});
+}
+
 TEST_CASE("matrix polynomials", "[spectral]") {
   // With |x| = 1 and s the cosine between h and x, <d, h> / |h|^2 = 1 + s^2 + 3 s |h| + |h|^2.
   const std::string rank_one = R"(

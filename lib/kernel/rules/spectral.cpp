@@ -42,9 +42,9 @@ void check_sector(const Curved::Square& square, const Rational& low, const Ratio
 template <class T>
 void check_quartic(const Curved& curved, const Quartic& quartic, QuadraticBounds<T>& bounds,
                    const Arithmetic<T>& arithmetic) {
-  const auto ridges = bounds.sort(curved.linear, curved.values).ridges;
-  require(curved.squares.empty() && !ridges.empty(), "quartic weights need a ridge, and no squares");
-  const Rows<T>& rows = bounds.rows_of(ridges.begin()->first);
+  const Expr matrix = bounds.sort(curved.linear, curved.values).quartic_matrix();
+  require(curved.squares.empty() && matrix, "quartic weights need a ridge, and no squares");
+  const Rows<T>& rows = bounds.rows_of(matrix);
   require(quartic.weights.size() == rows.lengths().size(), "the quartic weights do not fit the rows");
   std::vector<T> weights;
   for (const Rational& weight : quartic.weights) {

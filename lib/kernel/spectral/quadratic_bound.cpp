@@ -181,6 +181,7 @@ typename QuadraticBounds<T>::Sorted QuadraticBounds<T>::sort(const Combination& 
       profile = profile + factor * ridge->profile;
     }
   }
+  sorted.paired = extract_paired_ridge(sorted.field, setting_->frame);
   return sorted;
 }
 
@@ -202,6 +203,11 @@ Secant<T> QuadraticBounds<T>::secant(const Combination& field) {
     add_lower_gram(rows, ranges, result.lower);
     for (T& range : ranges) range = -range;
     add_lower_gram(rows, std::move(ranges), result.upper);
+  }
+  if (sorted.paired) {
+    const PairedBounds<T> paired(*sorted.paired, rows_of(sorted.paired->stacked), *setting_);
+    paired.add_secant(1, result.lower);
+    paired.add_secant(-1, result.upper);
   }
   result.upper.negate();
   if (sorted.field.empty()) return result;
@@ -229,47 +235,55 @@ LowerBounds<T> QuadraticBounds<T>::below(const Curved& function, const Quartic& 
     add_expansion(square.field, factor, square.weight, false, bounds);
   }
   const Sorted sorted = sort(linear, function.values);
+  Expr fourth_powers;
+  if (!quartic.weights.empty()) {
+    fourth_powers = variable.graph().data(Block(std::vector(quartic.weights.begin(), quartic.weights.end())),
+                                          {quartic.weights.size()});
+    subtract_quartic(rows_of(sorted.quartic_matrix()), setting_->values(fourth_powers), quartic.bound, bounds.base);
+  }
   for (const auto& [matrix, profiles] : sorted.ridges) {
-    if (!quartic.weights.empty() && matrix == sorted.ridges.begin()->first) {
-      add_flattened(matrix, profiles, quartic, bounds.base);
-    } else {
-      add_lower_gram(rows_of(matrix), secant_ranges(profiles, rows_of(matrix), *setting_, cells_), bounds.base);
-    }
+    add_ridge(matrix, profiles, !sorted.paired && matrix == sorted.quartic_matrix() ? fourth_powers : Expr(),
+              bounds.base);
+  }
+  if (sorted.paired) {
+    PairedBounds<T>(*sorted.paired, rows_of(sorted.paired->stacked), *setting_)
+        .add_lower(fourth_powers ? setting_->values(fourth_powers) : std::vector<T>(), bounds.base);
   }
   add_expansion(sorted.field, 1, 0, false, bounds);
   if (const Expr value = total(sorted.values, variable.graph().constant(0)); !is_affine(value)) {
-    static_cast<void>(
-        GrowthBounds<T>(value, *setting_));  // the function is smooth, so it is the integral of its gradient
+    // This shows the function smooth, and so the integral of its gradient.
+    static_cast<void>(GrowthBounds<T>(value, *setting_));
     add_expansion(terms_of(normal_form(gradient(value, variable))), 1, 0, true, bounds);
   }
   return bounds;
 }
 
-// The sum of b (a'h)^4 is at most radius^2 |h|^2 times its value on the unit sphere. With a parameter that is off its
-// anchor by y, the sum of b (a'y)^2 (a'h)^2 is at most radius^2 |h|^2 times the mean of the values along y and along h.
+/// With fourth powers b, bounds the ridge plus the sum of b (a'h)^4; or of b (a'y)^2 (a'h)^2, for a parameter's offset
+/// y.
 template <class T>
-void QuadraticBounds<T>::add_flattened(Expr matrix, Profiles profiles, const Quartic& quartic, Symmetric<T>& form) {
+void QuadraticBounds<T>::add_ridge(Expr matrix, Profiles profiles, Expr fourth_powers, Symmetric<T>& form) {
+  if (const Frame& frame = setting_->frame; fourth_powers) {
+    const Expr start = matmul(matrix, frame.parameter.value_or(frame.moving).anchor), t = profiles.argument;
+    profiles.slope =
+        profiles.slope + fourth_powers * (frame.parameter ? square(profiles.parameter - start) * t : pow(t - start, 3));
+  }
+  add_lower_gram(rows_of(matrix), secant_ranges(profiles, rows_of(matrix), *setting_, cells_), form);
+}
+
+// The first of those sums is at most radius^2 |h|^2 times its value on the unit sphere. The second is at most that
+// factor times the mean of the values along y and along h.
+template <class T>
+void QuadraticBounds<T>::subtract_quartic(const Rows<T>& rows, const std::vector<T>& fourth_powers,
+                                          const Rational& bound, Symmetric<T>& form) {
   const Arithmetic<T>& arithmetic = setting_->arithmetic;
   const Frame& frame = setting_->frame;
-  const Region& region = frame.parameter ? *frame.parameter : frame.moving;
-  const Rows<T>& rows = rows_of(matrix);
-  require(!matrix.shape().is_scalar() && quartic.weights.size() == rows.lengths().size(),
-          "the quartic weights do not fit the rows");
-  const Expr weights = matrix.graph().data(Block(std::vector(quartic.weights.begin(), quartic.weights.end())),
-                                           profiles.argument.shape());
-  const Expr offset = (frame.parameter ? profiles.parameter : profiles.argument) - matmul(matrix, region.anchor);
-  profiles.slope = profiles.slope + weights * (frame.parameter ? square(offset) * profiles.argument : pow(offset, 3));
-  std::vector<T> ranges = secant_ranges(profiles, rows, *setting_, cells_), losses(ranges.size());
+  std::vector<T> weights(fourth_powers.size());
   Symmetric<T> loss(rows.width());
-  subtract_fourth_powers(rows, setting_->values(weights), arithmetic.from(quartic.bound), rows.width(), arithmetic,
-                         losses, loss);
-  const T share = square(setting_->extent(region.variable).length) / arithmetic.from(frame.parameter ? 2 : 1);
-  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] += share * losses[i];
-  add_lower_gram(rows, std::move(ranges), form);
-  form.add(loss, share);
-  if (!frame.parameter) return;
-  add_lower_gram(rows, std::move(losses), loss);
-  form.add_identity(share * (loss.diagonal.front() + enclose_least_eigenvalue(loss.dense.view())));
+  subtract_fourth_powers(rows, fourth_powers, arithmetic.from(bound), rows.width(), arithmetic, weights, loss);
+  add_lower_gram(rows, std::move(weights), loss);
+  if (frame.parameter) loss.add_identity(loss.diagonal.front() + enclose_least_eigenvalue(loss.dense.view()));
+  const T radius = setting_->extent(frame.parameter.value_or(frame.moving).variable).length;
+  form.add(loss, square(radius) / arithmetic.from(frame.parameter ? 2 : 1));
 }
 
 // With g = J h + rest, linear <g, h> + squared |g|^2 is its value at rest = 0, plus <rest, linear h + 2 squared J h>,

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "kernel/spectral/growth.hpp"
+#include "kernel/spectral/paired_ridge.hpp"
 #include "kernel/spectral/secant.hpp"
 #include "kernel/spectral/slack.hpp"
 
@@ -46,20 +47,31 @@ class QuadraticBounds {
   QuadraticBounds(Setting<T>& setting, std::size_t cells) : setting_(&setting), cells_(cells) {}
 
   [[nodiscard]] Secant<T> secant(const Combination& field);
-  /// Quartic weights belong to the function's first ridge matrix. The caller checks their bound.
+  /// Quartic weights belong to `Sorted::quartic_matrix`. The caller checks their bound.
   [[nodiscard]] LowerBounds<T> below(const Curved& function, const Quartic& quartic = {});
 
   /// The ridge terms by matrix, and the other terms.
   struct Sorted {
     std::map<Expr, Profiles, StructuralOrder> ridges;
+    std::optional<PairedRidge> paired;
     Combination field, values;
+
+    /// Null if there is no ridge with a matrix.
+    [[nodiscard]] Expr quartic_matrix() const {
+      if (paired) return paired->stacked;
+      const auto first =
+          std::find_if(ridges.begin(), ridges.end(), [](const auto& ridge) { return ridge.first.shape().rank() == 2; });
+      return first == ridges.end() ? Expr() : first->first;
+    }
   };
 
   [[nodiscard]] Sorted sort(const Combination& field, const Combination& values) const;
   const Rows<T>& rows_of(Expr matrix);
 
  private:
-  void add_flattened(Expr matrix, Profiles profiles, const Quartic& quartic, Symmetric<T>& form);
+  void add_ridge(Expr matrix, Profiles profiles, Expr fourth_powers, Symmetric<T>& form);
+  void subtract_quartic(const Rows<T>& rows, const std::vector<T>& fourth_powers, const Rational& bound,
+                        Symmetric<T>& form);
   void add_expansion(const Combination& field, const Rational& linear, const Rational& squared, bool integrated,
                      LowerBounds<T>& bounds);
 

@@ -28,9 +28,10 @@ std::optional<std::vector<Rational>> widest_sector(const Curved& curved, const R
   return std::vector{middle - half_width, middle + half_width};
 }
 
-bool has_ridge(const Combination& field, const Frame& frame) {
-  return std::any_of(field.begin(), field.end(),
-                     [&](const auto& term) { return !is_affine(term.first) && as_ridge_field(term.first, frame); });
+bool has_ridge(Combination field, const Frame& frame) {
+  return extract_paired_ridge(field, frame) || std::any_of(field.begin(), field.end(), [&](const auto& term) {
+           return !is_affine(term.first) && as_ridge_field(term.first, frame);
+         });
 }
 
 bool is_all_ridges(const Curved& curved, const Frame& frame) {
@@ -271,17 +272,26 @@ std::vector<double> Planner::quartic_shape(const Profiles& profiles, const Rows<
   return peaks;
 }
 
+/// In proportion to the slopes, so that every row takes the same share of its cubic term.
+std::vector<double> Planner::quartic_shape(const PairedRidge& ridge, const Rows<Interval>& rows) {
+  const std::vector<Interval> slopes = PairedBounds<Interval>(ridge, rows, setting_).slopes();
+  std::vector<double> shape;
+  for (std::size_t i = 0; i < 2 * slopes.size(); ++i) shape.push_back(8 * slopes[i % slopes.size()].magnitude());
+  return shape;
+}
+
 std::optional<Step> Planner::search_with_quartic() {
   Step step = basic_step();
   std::optional<Curved> curved = absorb(step);
   if (!curved) return std::nullopt;
   choose_sectors(*curved, step, 1.25);
-  const auto ridges = bounds_.sort(curved->linear, curved->values).ridges;
-  if (ridges.empty() || ridges.begin()->first.shape().is_scalar()) return std::nullopt;
-  const Rows<Interval>& rows = bounds_.rows_of(ridges.begin()->first);
+  const auto sorted = bounds_.sort(curved->linear, curved->values);
+  if (!sorted.quartic_matrix()) return std::nullopt;
+  const Rows<Interval>& rows = bounds_.rows_of(sorted.quartic_matrix());
   std::vector<Rational> shape;
   std::vector<Interval> enclosed;
-  for (const double weight : quartic_shape(ridges.begin()->second, rows)) {
+  for (const double weight : sorted.paired ? quartic_shape(*sorted.paired, rows)
+                                           : quartic_shape(sorted.ridges.at(sorted.quartic_matrix()), rows)) {
     shape.push_back(round_to_bits(short_rational(weight), 8));
     enclosed.push_back(Interval::enclosing(shape.back()));
   }

@@ -35,6 +35,7 @@ class Planner {
   double with_sectors(Curved curved, Step& step, double tangent_scale);
   void choose_sectors(Curved& curved, Step& step, double tangent_scale);
   std::vector<double> quartic_shape(const Profiles& profiles, const Rows<Interval>& rows);
+  std::vector<double> quartic_shape(const PairedRidge& ridge, const Rows<Interval>& rows);
   double with_balance(const Curved& curved, Step& step, const Quartic& quartic = {});
   const Spectrum& spectrum_of(const Combination& field);
 
