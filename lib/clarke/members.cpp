@@ -104,7 +104,7 @@ class MemberWriter {
     const NormedBody normed(function);
     const Substitution at_point = {{function.parameter, point}};
     std::vector<Expr> multipliers;
-    const Expr body = divides_norms_ ? normed.body : with_linear_norms(normed, at_point, multipliers);
+    const Expr body = with_linear_norms(normed, at_point, multipliers);
     const Expr slope =
         with_multipliers(gradient(body, function.parameter), function.parameter,
                          [&](const Shape& shape) { return multipliers.emplace_back(bounded(shape, -1)); });
@@ -119,6 +119,8 @@ class MemberWriter {
       const auto found = normed.norms.find(node);
       if (found == normed.norms.end()) continue;
       const auto& [array, p, degree] = found->second;
+      // A norm of one entry is a kink like any other, and has no gradient to keep.
+      if (divides_norms_ && array.size() > 1) continue;
       const Expr moving = substitute(array, replacements), fixed = substitute(array, at_point);
       Expr linear = abs(entry(moving, 0));
       if (array.size() > 1) {

@@ -76,7 +76,11 @@ void refuse_nothing(const Call& call) {
 
 Value mean(const Call& call) {
   refuse_nothing(call);
-  const Expr whole = Operand{total(call), call.span}.array();
+  const Operand summed{total(call), call.span};
+  if (summed.is<SetPointer>()) {
+    return operate(Call(call.elaborator, "/", call.span, {summed, {call.graph().constant(call.size()), call.span}}));
+  }
+  const Expr whole = summed.array();
   return whole / Rational(call.generated ? call.size() : call[0].array().size() / whole.size());
 }
 

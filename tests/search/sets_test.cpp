@@ -27,6 +27,7 @@ def inessential(x) = min(abs(x), 2*abs(x))
 def logistic(x) = abs(x) + log(1 + exp(x))
 def tilted(x) = abs(x) + x^3/3 - 3*x
 def wave(x) = abs(sin(2*x))
+def mixed(z) = norm(z - [5, 5]) + (z[0]^2)^0.75
 def root(x) = sqrt(abs(x))
 def hidden(x) = sqrt(x)^2
 let o = [0, 0]
@@ -95,6 +96,7 @@ TEST_CASE("sets are compared and measured", "[sets]") {
                       {"clarke(cubic, o) == hull([[1, 0], [-1, 0], [1, -2], [-1, 2]])", "proved"},
                       {"hausdorff(clarke(norm1, o), clarke(norm, o)) == sqrt(2) - 1", "proved"},
                       {"support(clarke(lasso, o), [3, -4]) == 12", "proved"},
+                      {"mean(clarke(abs, i) for i in range(4)) == hull([1/2, 1])", "proved"},
                       {"support(clarke(abs, x), x) == abs(x)", "proved"},
                       {"goldstein(norm1, [3, 4], 5 - 1e-20) == hull([[1, 1], [-1, 1], [1, -1]])", "proved"},
                       {"goldstein(norm1, [3, 4], 5) == clarke(norm1, o)", "proved"},
@@ -121,6 +123,7 @@ TEST_CASE("a claim about every subgradient covers the kinks, and no more", "[set
   check_verdicts("var u in clarke(three, z)",
                  {{"sharp(u, z, o, 0.44)", "proved"}, {"sharp(u, z, o, 0.45)", "refuted"}});
   check_verdicts("var u in clarke(norm, z)", {{"sharp(u, z, o, 1)", "proved"}, {"norm(u) >= 1/2", "refuted"}});
+  check_verdicts("var u in clarke(mixed, z)", {{"z[0] != 0 or u[0] >= 0", "refuted"}, {"norm(u) <= 3", "proved"}});
   check_verdicts("var u in clarke(robust, x)",
                  {{"x < 1 or u > -1.99", "refuted"}, {"u == 0 implies (x == 0 or x^2 == 1)", "proved"}});
   check_verdicts("var u in goldstein(abs, x, 1/2)",
