@@ -289,6 +289,13 @@ TEST_CASE("sharpness on a ball", "[spectral]") {
   check({outlier + "claim a: sum(max(z, -3*z)) >= c*norm(z)", 1});
 }
 
+TEST_CASE("a constant of 0 takes the distance out of a claim, but not the method", "[spectral]") {
+  CHECK(Instance(wells + "claim a: sum(abs((A @ z)^2 - 1)) >= c*norm(h)", 0).attempt().proof);
+  CHECK(Instance(wells + "var w[4] in ball([2.1, 0, 0, 0], 0.2)\nclaim a: g(w) >= c*sqnorm(w - x)", 0).attempt().proof);
+  const std::string cap = atoms + "def f(q) = sum(abs(X @ q))\nassume q[2] >= 0.999\nvar u in clarke(f, q)\n";
+  CHECK(Instance(cap + "claim a: sharp(tangent(q, u), q, [0, 0, 1], c)", 0).attempt().proof);
+}
+
 TEST_CASE("a Gram matrix computed in integers encloses the exact one tightly", "[spectral]") {
   constexpr std::size_t count = 5000, size = 7;
   std::mt19937 random(7);

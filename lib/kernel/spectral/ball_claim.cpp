@@ -34,6 +34,21 @@ Expr function_of_pairing(Expr term, const Goal& goal, const Region& region) {
   return {};
 }
 
+/// Anchored where a distance among the terms is measured from, or else as the likeliest frame is.
+Region region_measured(const Combination& terms, const Goal& goal) {
+  for (const auto& [term, factor] : terms) {
+    const Expr core = without_factors(term).rest;
+    if (const auto offset = core.op() == Op::sqrt ? as_squared_distance(core.operand()) : std::nullopt) {
+      Region region = region_of(goal, offset->variable);
+      region.anchor = offset->centre;
+      return region;
+    }
+  }
+  const std::vector<Frame> frames = frames_of(goal, goal.literals().back().term());
+  require(!frames.empty(), "there is no vector variable");
+  return frames.front().moving;
+}
+
 /// Splits a sum of ridge values on one matrix into its absolute value and the rest.
 void read_function(Expr function, BallClaim& claim) {
   std::optional<Ridge> whole;
@@ -75,25 +90,17 @@ BallClaim ball_claim_of(const Goal& goal) {
           "the last literal is not a strict inequality");
   const Combination terms = terms_of(normal_form(-goal.literals().back().term()));
   BallClaim claim;
-  Expr distance;
-  for (const auto& [term, factor] : terms) {
-    const Expr core = without_factors(term).rest;
-    const auto offset = core.op() == Op::sqrt ? as_squared_distance(core.operand()) : std::nullopt;
-    if (!offset) continue;
-    distance = core;
-    claim.frame.moving = region_of(goal, offset->variable);
-    claim.frame.moving.anchor = offset->centre;
-  }
-  require(static_cast<bool>(distance), "there is no distance from a point");
+  claim.frame.moving = region_measured(terms, goal);
+  const Expr offset = claim.frame.variable() - claim.frame.moving.anchor;
   Expr values = goal.graph().constant(0), paired;
   claim.constant = claim.curvature = claim.steepness = values;
   for (const auto& [term, factor] : terms) {
     const auto [scale, core] = without_factors(factor * term);
     if (term.is_constant()) {
       claim.constant = claim.constant + factor * term;
-    } else if (core == distance) {
+    } else if (core == sqrt(sqnorm(offset)) || core == sqrt(sqnorm(-offset))) {
       claim.steepness = claim.steepness - scale;
-    } else if (core == distance.operand()) {
+    } else if (core == sqnorm(offset) || core == sqnorm(-offset)) {
       claim.curvature = claim.curvature + scale;
     } else if (const Expr function = paired ? Expr() : function_of_pairing(core, goal, claim.frame.moving)) {
       paired = scale * function;

@@ -30,8 +30,18 @@ void find_box(const Goal& goal, Region& region) {
   region.centre = (lower + upper) / 2;
 }
 
-/// The points p for which sqnorm(variable - p) or an inner product with variable - p is an addend of `term`;
-/// failing those, the implicit constants of the variable's shape.
+/// The implicit constants and the data of the variable's shape in `term`, and then 0.
+std::vector<Expr> points_named_in(Expr term, Expr variable) {
+  std::vector<Expr> points = postorder(term);
+  std::erase_if(points, [&](Expr node) {
+    return (node.op() != Op::implicit && node.op() != Op::data) || node.shape() != variable.shape();
+  });
+  std::stable_partition(points.begin(), points.end(), [](Expr node) { return node.op() == Op::implicit; });
+  points.push_back(term.graph().constant(0, variable.shape()));
+  return points;
+}
+
+/// The points p for which sqnorm(variable - p) or an inner product with variable - p is an addend of `term`.
 std::vector<Expr> points_measured_from(Expr term, Expr variable) {
   std::vector<Expr> points;
   const auto is_scalar_node = [](Expr node) { return node.shape().is_scalar(); };
@@ -43,9 +53,6 @@ std::vector<Expr> points_measured_from(Expr term, Expr variable) {
       if (!offset || offset->variable != variable) continue;
       if (std::find(points.begin(), points.end(), offset->centre) == points.end()) points.push_back(offset->centre);
     }
-  }
-  for (const Expr node : points.empty() ? postorder(term) : std::vector<Expr>()) {
-    if (node.op() == Op::implicit && node.shape() == variable.shape()) points.push_back(node);
   }
   return points;
 }
@@ -99,9 +106,10 @@ std::vector<Frame> frames_of(const Goal& goal, Expr term) {
     }
     const std::vector<Expr> points = points_measured_from(term, frame.variable());
     if (std::find(points.begin(), points.end(), frame.moving.centre) == points.end()) others.push_back(frame);
-    if (points.empty() && !frame.moving.centre.is(0)) {
+    for (const Expr point : points.empty() ? points_named_in(term, frame.variable()) : std::vector<Expr>()) {
+      if (point == frame.moving.centre) continue;
       others.push_back(frame);
-      others.back().moving.anchor = zero;
+      others.back().moving.anchor = point;
     }
     for (const Expr point : points) {
       frame.moving.anchor = point;

@@ -165,21 +165,23 @@ struct BallState {
   int stage = 0;
 };
 
-/// Whether the last literal is a scalar inequality with a Euclidean norm of a vector in it.
-bool compares_with_norm(const Goal& goal) {
-  if (goal.literals().empty() || !is_scalar_inequality(goal.literals().back())) return false;
-  const std::vector<Addend> addends = addends_of(goal.literals().back().term());
-  return std::any_of(addends.begin(), addends.end(), [](const Addend& addend) {
-    const Expr core = without_factors(addend.rest).rest;
-    return core.op() == Op::sqrt && !core.is_constant();
-  });
+/// Whether the last literal is a scalar inequality on subgradients, or on a sum over an array with kinks.
+bool has_kinks(const Goal& goal) {
+  const auto literals = goal.literals();
+  if (literals.empty() || !is_scalar_inequality(literals.back())) return false;
+  const Expr term = literals.back().term();
+  const std::vector<Expr> nodes = postorder({&term, 1}, [](Expr node) { return node.is_constant(); });
+  const auto is_kink = [](Expr node) { return (node.op() == Op::abs || node.op() == Op::max) && node.size() > 1; };
+  return std::any_of(nodes.begin(), nodes.end(), is_kink) ||
+         std::any_of(literals.begin(), literals.end(),
+                     [](const Formula& literal) { return literal.predicate_as<Membership>() != nullptr; });
 }
 
 }  // namespace
 
 Outcome sharp_sphere_tactic(Solver& solver, const Goal& goal, Effort effort) {
   constexpr int last_level = 7;
-  if (!compares_with_norm(goal) || !sphere_variable(goal)) return Outcome::exhausted();
+  if (!has_kinks(goal) || !sphere_variable(goal)) return Outcome::exhausted();
   auto& state = solver.state<SphereState>(goal);
   if (!state.claim) return Outcome::exhausted();
   const SphereClaim& claim = *state.claim;
@@ -197,7 +199,7 @@ Outcome sharp_sphere_tactic(Solver& solver, const Goal& goal, Effort effort) {
 }
 
 Outcome sharp_ball_tactic(Solver& solver, const Goal& goal, Effort effort) {
-  if (!compares_with_norm(goal)) return Outcome::exhausted();
+  if (!has_kinks(goal)) return Outcome::exhausted();
   auto& state = solver.state<BallState>(goal);
   const auto condition = [&](Setting<Interval>& setting, Step& step) {
     step.set("threshold", affordable_threshold(state.claim, setting));

@@ -78,18 +78,20 @@ Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
   const std::vector<Frame> frames = frames_of(goal, term);
   const bool has_predicate =
       std::any_of(goal.literals().begin(), goal.literals().end(), std::mem_fn(&Formula::is_predicate));
-  bool applies = false;
-  for (std::size_t index = 0; index < std::min(frames.size(), max_frames) && !applies; ++index) {
+  Expr suited;  // the variable of the first frame that fits the goal
+  for (std::size_t index = 0; index < std::min(frames.size(), max_frames); ++index) {
+    if (suited && (frames[index].variable() != suited || frames.front().parameter)) break;
+    if (suited && is_large(goal) && next_pass != 0) break;
     Outcome outcome = prove(solver, goal, effort, frames[index], index, pass);
-    applies = outcome.unfinished;
-    if (applies && pass.hunt_steps != 0 && !has_predicate) {
+    if (outcome.unfinished && !std::exchange(suited, frames[index].variable()) && pass.hunt_steps != 0 &&
+        !has_predicate) {
       const auto point = hunt_along_eigenvector(goal, frames[index], pass.hunt_steps);
       if (point) outcome = solver.confirm_near(goal, *point, effort);
       if (point && !outcome.decided()) outcome = solver.confirm(goal, *point, effort);
     }
     if (outcome.decided()) return outcome;
   }
-  return Outcome::needs_effort(applies && ++next_pass < std::size(passes));
+  return Outcome::needs_effort(suited && ++next_pass < std::size(passes));
 }
 
 }  // namespace basin
