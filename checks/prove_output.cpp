@@ -25,6 +25,7 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"definite_hessian", "a positive definite Hessian"},
       {"descent_curve", "a curve of descent"},
       {"downhill", "a direction of descent"},
+      {"dual_norm", "the dual form of a norm"},
       {"eliminate", ""},
       {"evaluate", ""},
       {"gram", "reduction to inner products"},

@@ -35,13 +35,16 @@ Counterexample of_segment(const RegionProperty& property, const Step& step) {
   const auto from = step.numbers("from"), to = step.numbers("to");
   Vector between;
   for (std::size_t i = 0; i < from.size(); ++i) between.push_back((from[i] + to[i]) / 2);
-  return {Json::object()
-              .set("property", name)
-              .set("from", json_of(shape, from))
-              .set("to", json_of(shape, to))
-              .set("between", json_of(shape, between)),
-          fmt::format("take {} and {}: {}", text_of(shape, from), text_of(shape, to),
-                      fmt::format(fmt::runtime(finding), text_of(shape, between)))};
+  const bool in_pi = !step.numbers("pi").empty();
+  const auto shown = [&](std::span<const Rational> values) { return text_of(shape, values) + (in_pi ? " * pi" : ""); };
+  return {
+      Json::object()
+          .set("property", name)
+          .set("unit", in_pi ? "pi" : "1")
+          .set("from", json_of(shape, from))
+          .set("to", json_of(shape, to))
+          .set("between", json_of(shape, between)),
+      fmt::format("take {} and {}: {}", shown(from), shown(to), fmt::format(fmt::runtime(finding), shown(between)))};
 }
 
 Counterexample of_curve(const PointProperty& property, const function_rules::PolynomialMap& map) {

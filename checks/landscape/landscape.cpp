@@ -97,6 +97,13 @@ void list_points(const Census& census, Landscape& result) {
   result.complete = result.reason.empty();
 }
 
+Sediment negated(Sediment sediment) {
+  for (Box& place : sediment.places) {
+    for (Interval& side : place) side = Interval::between(-side.upper(), -side.lower());
+  }
+  return sediment;
+}
+
 void take_census(const Session& session, const Terrain& terrain, Landscape& result) {
   const Deadline sieve_deadline = session.deadline().within(sieve_share * session.deadline().seconds_left());
   const auto on_round = [&](std::size_t boxes) {
@@ -105,8 +112,10 @@ void take_census(const Session& session, const Terrain& terrain, Landscape& resu
   };
   Census census(terrain);
   try {
+    Sediment sediment;
     for (const Chart& chart : terrain.charts) {
-      const Sediment sediment = sift(chart, sieve_deadline, on_round);
+      const bool is_mirror = terrain.is_mirrored && chart.faces.front().second < 0;
+      sediment = is_mirror ? negated(std::move(sediment)) : sift(chart, sieve_deadline, on_round);
       if (sediment.unexplored > 0) {
         result.reason = sieve_deadline.expired()
                             ? "time ran out before the whole region was searched; raise --timeout or shrink the region"

@@ -9,6 +9,7 @@
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
 #include "expr/function_predicates.hpp"
+#include "expr/identity.hpp"
 #include "expr/polynomial.hpp"
 #include "kernel/goal.hpp"
 #include "kernel/truth.hpp"
@@ -266,6 +267,9 @@ Terrain::Terrain(const Claim& context, const std::vector<Expr>& variables, Expr 
   for (const Formula& equation : linear) maker.impose(equation);
   maker.require_freedom();
   maker.make_charts();
+  if (!is_sphere || !inequalities.is_true()) return;
+  const Expr opposite = function(-point);
+  is_mirrored = is_identically_zero(function.body - opposite) || is_identically_zero(function.body + opposite);
 }
 
 }  // namespace basin::landscape

@@ -46,6 +46,8 @@ struct Terrain {
   Formula equations, inequalities;
   /// Whether the only equation says that the whole vector is on the unit sphere.
   bool is_sphere = false;
+  /// Whether each second chart has the critical points of the one before it, negated.
+  bool is_mirrored = false;
   /// Together they cover the region.
   std::vector<Chart> charts;
 

@@ -54,6 +54,7 @@ Rule rule_named(std::string_view name) {
       {"definite_hessian", function_rules::definite_hessian},
       {"descent_curve", function_rules::descent_curve},
       {"downhill", function_rules::downhill},
+      {"dual_norm", function_rules::dual_norm},
       {"kink_multipliers", function_rules::kink_multipliers},
       {"leading_form", function_rules::leading_form},
       {"level_curvature", function_rules::level_curvature},

@@ -36,6 +36,8 @@ TEST_CASE("a complete census has the known counts", "[landscape]") {
       {"def f(u) = -sum(u^4)\nvar u[5] in sphere()", {10, 200, 32, 0}},
       {"def f(u) = -sum(u^4)\nvar u[3] in sphere()\nassume u[0] >= u[1] >= u[2] >= 0", {1, 1, 1, 0}},
       {"def f(u) = -sum(u^4)\nvar u[3] in sphere()\nassume u[2] == 0.6", {4, 0, 4, 0}},
+      {"def f(u) = sum(u^3)\nvar u[3] in sphere()", {4, 6, 4, 0}},
+      {"def f(u) = u[0] + u[0]^2\nvar u[2] in sphere()", {2, 0, 2, 0}},
       {"def f(q) = sum(log(cosh(10*q)))\nvar q[2] in sphere()", {4, 0, 4, 0}},
       {"def f(u, v) = -u @ [[3, 1], [0, 1]] @ v\nvar u[2] in sphere()\nvar v[2] in sphere()", {2, 4, 2, 0}},
       {"def f(x, y) = (4 - 2.1*x^2 + x^4/3)*x^2 + x*y + (4*y^2 - 4)*y^2\nvar x in [-3, 3]\nvar y in [-2, 2]",

@@ -66,6 +66,7 @@ TEST_CASE("kinks and roots count, unless they are on the boundary", "[functions]
       {"t^2 - 1e-9*abs(t - 0.3)", nullptr, "convex(f, x)"},
       {"abs(t)", "pseudoconvex(f, x)", "smooth(f, x, 1e6)"},
       {"-norm(t)", "not convex(f, v)", "weakly_convex(f, v, 1000)"},
+      {"norm(outer(t, t) - [[1, 0], [0, 0]])", "weakly_convex(f, z, 2.1)", "weakly_convex(f, z, 1.9)"},
       {"-sqrt(t[0]*t[1])", "convex(f, p)", "strongly_convex(f, p, 0.1)"},
       {"-t[0]^0.6*t[1]^0.41", "quasiconvex(f, p)", "convex(f, p)"},
   });
@@ -78,6 +79,7 @@ TEST_CASE("quasiconvexity and pseudoconvexity are told apart", "[functions]") {
       {"t^3", "quasiconvex(f, x)", "pseudoconvex(f, x)"},
       {"t^3 + 1e-9*t", "pseudoconvex(f, x)", "convex(f, x)"},
       {"t^3 - 1e-6*t", nullptr, "quasiconvex(f, x)"},
+      {"2*t + sin(2*t)", "quasiconvex(f, x)", "pseudoconvex(f, x)"},
       {"min(abs(t), 1)", "quasiconvex(f, x)", "pseudoconvex(f, x)"},
       {"t^2 + 3*sin(t)^2", "pseudoconvex(f, x)", "convex(f, x)"},
       {"1 - exp(-sqnorm(t))", "pseudoconvex(f, v)", "convex(f, v)"},
@@ -143,6 +145,8 @@ TEST_CASE("no step proves a false statement about a function", "[functions]") {
   CHECK_FALSE(proves("t^2 - abs(t)", "convex(f, x)", Step("curvature").set("strict", 0).set("inner", -2)));
   CHECK_FALSE(proves("sqnorm(t) + 2.01*t[0]*t[1]", "convex(f, z)", Step("curvature").set("pivots", 1)));
   CHECK_FALSE(proves("log(sum(exp(t)))", "smooth(f, z, 0.49)", Step("curvature").set("softmax", 1)));
+  CHECK_FALSE(proves("-norm(t)", "convex(f, z)", Step("dual_norm").set("addend", 0)));
+  CHECK_FALSE(proves("norm(t^2 - 1)", "convex(f, z)", Step("dual_norm").set("addend", 0)));
   CHECK_FALSE(proves("-t^2", "quasiconvex(f, x)", Step("convexity_suffices")));
   CHECK_FALSE(proves("-t^2", "quasiconvex(f, x)", Step("level_curvature")));
   CHECK_FALSE(proves("-abs(t)", "quasiconvex(f, x)", Step("level_curvature")));

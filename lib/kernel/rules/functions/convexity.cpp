@@ -98,6 +98,28 @@ Subgoals convex_addends(const Goal& goal, const Step& step, Precision precision)
   return subgoals;
 }
 
+// norm(v) is the greatest dot(w, v) over the unit ball, and a maximum of convex functions is convex.
+Subgoals dual_norm(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const Focus focus(goal, step);
+  const auto& property = focus.property<RegionProperty>(Formula::Kind::fails);
+  require(property.type == Type::convex, "the rule is for convexity");
+  const std::vector<Addend> addends = addends_of(property.function.body);
+  const auto& [factor, norm] = addends.at(step.index("addend", addends.size()));
+  const Expr squares = norm.op() == Op::sqrt && norm.operand().op() == Op::sum ? norm.operand().operand() : Expr();
+  require(factor.sign() > 0 && squares && squares.op() == Op::power && squares.index() == 2,
+          "the addend is not a positive multiple of a norm");
+  const Expr w = focus.fresh("dual", squares.shape());
+  std::vector<Expr> parts;
+  for (const Addend& addend : addends)
+    parts.push_back(addend.factor * (addend.rest == norm ? dot(w, squares.operand()) : addend.rest));
+  const ScalarFunction minorant{property.function.parameter, sum(goal.graph(), parts)};
+  Subgoals subgoals;
+  focus.exclude(
+      is_nonnegative(1 - sqnorm(w)) && !has_property(Type::convex, minorant, property.region, property.modulus),
+      subgoals);
+  return subgoals;
+}
+
 // On a segment that passes no singularity, f is analytic between finitely many corners. At a corner its slope jumps by
 // a nonnegative amount for each kink reached, times the weight of that kink. So f is convex if no weight is negative
 // and the curvature is at least the modulus. If every weight is zero f has a continuous gradient, and its Lipschitz
@@ -155,7 +177,8 @@ Subgoals segment(const Goal& goal, const Step& step, Precision /*precision*/) {
   const auto& property = focus.property<RegionProperty>(Formula::Kind::holds);
   const Shape& shape = property.function.parameter.shape();
   const Expr x = focus.fresh("x", shape), y = focus.fresh("y", shape);
-  const Substitution ends = {{x, array_field(step, "from", x)}, {y, array_field(step, "to", y)}};
+  const Expr unit = step.numbers("pi").empty() ? goal.graph().constant(1) : goal.graph().pi();
+  const Substitution ends = {{x, unit * array_field(step, "from", x)}, {y, unit * array_field(step, "to", y)}};
   Subgoals subgoals;
   focus.exclude(!focus.defined_instance(violation(property, x, y), ends), subgoals);
   return subgoals;

@@ -10,6 +10,7 @@ using Subgoals = std::vector<Goal>;
 
 // A property on a region cannot fail.
 Subgoals convex_addends(const Goal& goal, const Step& step, Precision precision);
+Subgoals dual_norm(const Goal& goal, const Step& step, Precision precision);
 Subgoals curvature(const Goal& goal, const Step& step, Precision precision);
 Subgoals midpoints(const Goal& goal, const Step& step, Precision precision);
 Subgoals convexity_suffices(const Goal& goal, const Step& step, Precision precision);

@@ -10,7 +10,9 @@ Point with_midpoint(const Goal& goal, const Formula& literal, const Finding& fin
   Point point = finding.parameters;
   const auto from = finding.step.numbers("from"), to = finding.step.numbers("to");
   for (const Expr variable : goal.variables()) {
-    if (from.empty() || variable.shape() != literal.expressions().front().shape()) continue;
+    if (from.empty() || !finding.step.numbers("pi").empty() ||
+        variable.shape() != literal.expressions().front().shape())
+      continue;
     for (std::size_t i = 0; i < from.size(); ++i) point.emplace(entries(variable)[i], (from[i] + to[i]) / 2);
   }
   return point;

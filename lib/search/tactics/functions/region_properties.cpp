@@ -1,6 +1,7 @@
 // Chooses the steps that may prove a property on a region, and refutes it from the solutions of their subgoals.
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "expr/derivative.hpp"
 #include "expr/singularities.hpp"
@@ -94,6 +95,9 @@ class RegionInquiry final : public Inquiry {
     if (!hard.empty()) add(Step("convex_addends").set("addends", hard));
     if (!singular.empty() && singular != hard) add(Step("convex_addends").set("addends", singular));
     if (!hard.empty() && !needs_curvature) return;
+    for (std::size_t i = 0; i < addends.size(); ++i) {
+      if (!convex[i] && add(Step("dual_norm").set("addend", i))) break;
+    }
     propose_curvature(on_dense_region(solver, Step("curvature")));
   }
 
@@ -115,6 +119,7 @@ class RegionInquiry final : public Inquiry {
       for (const int level : {1, -1}) add(Step(step).set("level", level));
     }
     if (parameter_.size() == 1) propose_valleys(solver);
+    if (parameter_.size() == 1 && property_.type == Type::pseudoconvex && !focus.has_parameters()) propose_angles();
     add(Step("level_curvature"), {.informs = true});
   }
 
@@ -150,6 +155,24 @@ class RegionInquiry final : public Inquiry {
       add_floor(guess, guess);
       add_floor(simplest_between(place - 4 * error, place - 2 * error),
                 simplest_between(place + 2 * error, place + 4 * error));
+    }
+  }
+
+  /// A slope that touches zero without crossing it, as that of x + sin(x) does, may do so at no rational point.
+  void propose_angles() {
+    const Expr slope = gradient(property_.function.body, parameter_);
+    const std::vector<Expr> nodes = postorder(slope);
+    if (std::none_of(nodes.begin(), nodes.end(),
+                     [](Expr node) { return node.op() == Op::sin || node.op() == Op::cos; }))
+      return;
+    Evaluator<double> evaluate;
+    for (int twelfths = -48; twelfths <= 48; ++twelfths) {
+      evaluate.bind(parameter_, {twelfths * std::numbers::pi / 12});
+      if (!(std::abs(evaluate(slope).front()) < 1e-12)) continue;
+      for (const int side : {-1, 1}) {
+        add(Step("segment").set("pi", 1).set("from", Rational(twelfths, 12)).set("to", Rational(twelfths + side, 12)),
+            {.proves = false});
+      }
     }
   }
 
