@@ -10,6 +10,7 @@ dependencies:
   - eigen
   - fmt
   - gmp
+  - gnuplot
   - libboost-devel
   - libhwy
   - make

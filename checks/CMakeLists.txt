@@ -25,12 +25,15 @@ basin_library(checks "${sources}" PUBLIC basin_verify basin_search PRIVATE TBB::
 
 add_library(basin::basin ALIAS basin_checks)
 
+basin_layer(report report PUBLIC basin_checks)
+set_source_files_properties(report/page.cpp PROPERTIES COMPILE_DEFINITIONS BASIN_VERSION="${PROJECT_VERSION}")
+
 # Objects, not an archive: nothing refers to the file of a command.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp)
 set(program_sources cli/main.cpp cli/parse.cpp cli/process.cpp)
 list(REMOVE_ITEM sources ${program_sources})
 add_library(basin_commands OBJECT ${sources})
-target_link_libraries(basin_commands PUBLIC basin_checks fmt::fmt)
+target_link_libraries(basin_commands PUBLIC basin_report fmt::fmt)
 
 add_executable(basin ${program_sources})
 target_link_libraries(basin PRIVATE basin_commands CLI11::CLI11)

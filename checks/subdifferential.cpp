@@ -228,6 +228,7 @@ void compute(const Document& document, const std::string& text, const Subdiffere
   if (result.verdict != Verdict::proved) return;
   const clarke::SetBounds bounds = clarke::subdifferential(function, place.point, clarke::many_pieces / 4);
   result.origin = proximity_of(bounds, Vector(place.point.size()));
+  result.candidate_entries = enclosed(*bounds.graph, candidate);
   if (!candidate.empty()) result.candidate = proximity_of(bounds, candidate);
   const ConvexSet set = ConvexSet::clarke(function, place.point);
   settle(set, Vector(place.point.size()), result.origin);

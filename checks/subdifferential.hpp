@@ -61,6 +61,7 @@ struct SubdifferentialResult {
   /// Of the zero vector: whether the point is stationary, and the shortest subgradient.
   Proximity origin;
   std::optional<Proximity> candidate;
+  EnclosedVector candidate_entries;
   /// The rounding that would explain a candidate that is not a subgradient.
   Rounding rounding = Rounding::none;
 };

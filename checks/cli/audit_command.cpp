@@ -11,7 +11,7 @@ void run_audit(const Call& call) {
   options.tolerance = call.number("--tol").value_or(options.tolerance);
   options.curve_points = call.count("--curve").value_or(0);
   options.certificate = call.text("--certificate");
-  call.finish(audit(call.source(), options));
+  call.finish(audit(call.source(), options), options);
 }
 
 const Registration audit_command({

@@ -9,7 +9,7 @@ void run_bound(const Call& call) {
   options.expression = call.text("EXPR");
   options.tolerance = call.number("--tol").value_or(options.tolerance);
   options.certificate = call.text("--certificate");
-  call.finish(bound(call.source(), options));
+  call.finish(bound(call.source(), options), options);
 }
 
 const Registration bound_command({

@@ -66,7 +66,8 @@ Options Call::common_options() const {
   return options;
 }
 
-void Call::finish(const Answer& answer) const {
+void Call::finish(const Answer& answer, const Pictures& pictures) const {
+  if (has("--report")) write_report(answer, pictures);
   front_.deliver(answer);
   throw Finished();
 }
@@ -74,6 +75,7 @@ void Call::finish(const Answer& answer) const {
 void Call::run(Front front) {
   front_ = std::move(front);
   words_.try_emplace("--timeout", std::vector{command_->default_timeout});
+  if (has("--report")) begin_report();
   try {
     command_->run(*this);
   } catch (const Finished&) {

@@ -7,6 +7,7 @@
 
 #include "checks/common/answer.hpp"
 #include "checks/common/options.hpp"
+#include "checks/report/pictures.hpp"
 
 namespace basin::cli {
 
@@ -29,7 +30,7 @@ struct Command {
   int rank = 0;
   std::string summary;
   std::string example;
-  /// Adds the argument FILE, before the others, and --set and --claim. All commands get --json, --timeout, --threads.
+  /// Adds the argument FILE, before the others, and --set and --claim. All commands get the other common options.
   bool reads_claims = true;
   /// Stands for --timeout when that is absent.
   std::string default_timeout = "60";
@@ -54,6 +55,10 @@ struct Front {
   std::function<void(Options&)> prepare;
   /// The program's prints the answer and exits, without spending time on destructors.
   std::function<void(const Answer&)> deliver;
+  /// If set, is told the answer before a report is drawn, which may go on past the time limit.
+  std::function<void(const Answer&)> before_report = {};
+  /// `prepare` adds data that no command line can give.
+  bool has_arrays = false;
 };
 
 /// The words given for each parameter, as they were typed. A value that does not fit throws UsageError.
@@ -84,19 +89,36 @@ class Call {
     return derived;
   }
 
-  /// Hands the result to the front, and ends the command.
+  /// Is called only if there is to be a report.
+  using Pictures = std::function<report::Figures()>;
+  /// Writes the report if one is wanted, hands the result to the front, and ends the command.
   template <class Result>
   [[noreturn]] void finish(const Result& result) const {
-    finish(answer_of(result));
+    if constexpr (requires { report::figures_of(result); }) {
+      finish(answer_of(result), [&] { return report::figures_of(result); });
+    } else {
+      finish(answer_of(result));
+    }
   }
-  [[noreturn]] void finish(const Answer& answer) const;
+  /// For a result whose pictures need the source again.
+  template <class Result, class OwnOptions>
+  [[noreturn]] void finish(const Result& result,
+                           const OwnOptions& given) const requires std::derived_from<OwnOptions, Options> {
+    finish(answer_of(result), [&] { return report::figures_of(result, source(), given); });
+  }
+  [[noreturn]] void finish(const Answer& answer, const Pictures& pictures = {}) const;
 
  private:
   [[nodiscard]] Options common_options() const;
+  void begin_report();
+  void write_report(const Answer& answer, const Pictures& pictures) const;
+  [[nodiscard]] std::string shell_line() const;
 
   const Command* command_;
   Words words_;
   Front front_;
+  /// For a report: the claim file as it was at the start.
+  std::string claims_;
 };
 
 /// Exits if the line asks for help or the version. Throws UsageError.

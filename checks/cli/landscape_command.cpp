@@ -8,7 +8,7 @@ void run_landscape(const Call& call) {
   auto options = call.options<LandscapeOptions>();
   options.function = call.text("--of");
   options.over = call.texts("--over");
-  call.finish(survey_landscape(call.source(), options));
+  call.finish(survey_landscape(call.source(), options), options);
 }
 
 const Registration landscape_command({

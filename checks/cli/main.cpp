@@ -10,7 +10,7 @@ int main(int count, char** words) {
     const bool as_json = call.has("--json");
     try {
       call.run({std::nullopt, [=](Options& options) { supervise(options, as_json); },
-                [=](const Answer& answer) { exit_with(answer, as_json); }});
+                [=](const Answer& answer) { exit_with(answer, as_json); }, allow_report});
     } catch (const Interrupted&) {
       call.finish(unfinished_answer());
     }

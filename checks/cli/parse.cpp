@@ -35,6 +35,7 @@ std::vector<Parameter> parameters_of(const Command& command) {
     all.push_back({"--set", "NAME=EXPR", "Replace the right side of `let NAME`; may be repeated", Count::repeated});
     all.push_back({"--claim", "NAME", "Work on this claim only; may be repeated", Count::repeated});
   }
+  all.push_back({"--report", "FILE.html", "Also write a page with the answer and its pictures"});
   all.push_back({"--json", "", "Print one JSON object"});
   all.push_back(
       {"--timeout", "SECONDS", "Limit the whole command (default " + command.default_timeout + "; inf for no limit)"});

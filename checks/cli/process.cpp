@@ -13,7 +13,7 @@
 namespace basin::cli {
 namespace {
 
-std::atomic<bool> is_cancelled = false;
+std::atomic<bool> is_cancelled = false, starts_report = false;
 
 /// Guards the terminal and the two variables below. Whoever ends the program never releases it.
 std::recursive_mutex terminal_mutex;
@@ -36,12 +36,13 @@ void take_terminal() {
 }
 
 void watch(double timeout, bool as_json) {
-  constexpr double grace_seconds = 1;
+  constexpr double grace_seconds = 1, report_seconds = 60;
   const auto start = std::chrono::steady_clock::now();
   for (double elapsed = 0; elapsed < timeout + grace_seconds;) {
     if (is_cancelled) timeout = std::min(timeout, elapsed);
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
     elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    if (starts_report.exchange(false)) timeout = elapsed + report_seconds;
   }
   take_terminal();
   Answer answer = partial_answer ? partial_answer() : unfinished_answer();
@@ -65,6 +66,13 @@ void supervise(Options& options, bool as_json) {
   std::signal(SIGINT, cancel_on_signal);
   std::signal(SIGTERM, cancel_on_signal);
   std::thread(watch, options.timeout, as_json).detach();
+}
+
+void allow_report(const Answer& answer) {
+  const std::lock_guard lock(terminal_mutex);
+  partial_answer = [answer] { return answer; };
+  is_cancelled = false;
+  starts_report = true;
 }
 
 Answer unfinished_answer() {

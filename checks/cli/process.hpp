@@ -10,6 +10,9 @@ namespace basin::cli {
 /// outlives its timeout or a Ctrl-C by a second, the watchdog prints what is known and exits.
 void supervise(Options& options, bool as_json);
 
+/// Gives the drawing of a report a time limit of its own. If that passes, or on another Ctrl-C, `answer` is printed.
+void allow_report(const Answer& answer);
+
 /// What to say when a command was stopped and has no result.
 [[nodiscard]] Answer unfinished_answer();
 

@@ -7,6 +7,7 @@ namespace {
 void run_prove(const Call& call) {
   auto options = call.options<ProveOptions>();
   options.certificate = call.text("--certificate");
+  options.keep_cells = call.has("--report");
   call.finish(prove(call.source(), options));
 }
 

@@ -149,6 +149,7 @@ Landscape survey_landscape(const Source& source, const LandscapeOptions& options
           fmt::format("{} must give a number, but gives {}", options.function, value.expr.shape().describe()));
     }
     const Claim context = context_of(document, value, arguments);
+    for (const Expr argument : arguments) result.variables.push_back(argument.name());
     const Terrain terrain(context, arguments, value.expr);
     result.shape = arguments.front().shape().rank() > 1 && arguments.size() == 1 ? arguments.front().shape()
                                                                                  : terrain.function.parameter.shape();

@@ -41,6 +41,8 @@ struct CriticalPlace {
 /// Refers to no graph.
 struct Landscape {
   std::string function;
+  /// The names of its arguments.
+  std::vector<std::string> variables;
   Shape shape;
   /// By value.
   std::vector<CriticalPlace> points;

@@ -72,7 +72,7 @@ void work(Job& job, cli::Call call, std::optional<Source> source, const std::map
     const auto deliver = [&](const Answer& answer) {
       output = {answer.json.dump(), answer.text, static_cast<int>(answer.status)};
     };
-    call.run({std::move(source), prepare, deliver});
+    call.run({std::move(source), prepare, deliver, {}, !arrays.empty()});
     job.output.set_value(std::move(output));
   } catch (...) {
     job.output.set_exception(std::current_exception());

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "checks/common/shell_word.hpp"
 #include "checks/common/text.hpp"
 #include "checks/sweep/journal.hpp"
 #include "number/big_interval.hpp"
@@ -69,17 +70,6 @@ std::string table_of(const SweepResult& result) {
       rows[i] += fmt::format("{:>{}}", column[i], width + (&column == columns.data() ? 0 : 2));
   }
   return joined(rows, "\n") + "\n";
-}
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("-_=./").find(c) != std::string_view::npos;
-  };
-  if (std::all_of(word.begin(), word.end(), is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return quoted + "'";
 }
 
 std::string how_to_see(const SweepResult& result, const SweepCell& cell) {

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
@@ -27,6 +28,8 @@ class Limits(TypedDict, total=False):
     progress: Callable[[str], object]
     #: Replaces the right side of each `let` that it names.
     set: Mapping[str, Expression]
+    #: Also writes this HTML page, whose pictures a notebook then shows.
+    report: Path
 
 
 class Options(Limits, total=False):
@@ -52,6 +55,11 @@ def _is_path(source: Source) -> bool:
     return "\n" not in source and (source.endswith((".claim", ".smt2")) or os.path.isfile(source))
 
 
+def _figures_in(report: Path) -> list[str]:
+    with open(report, encoding="utf-8", errors="replace") as page:
+        return re.findall(r"(?s)<figure>.*?</figure>", page.read())
+
+
 class Words(list[Any]):
     """The several values of one option, as opposed to one value that is a list."""
 
@@ -64,6 +72,7 @@ def call(kind: type[R], command: str, source: Source | None, own: Mapping[str, A
     given = {
         "--timeout": common.get("timeout"),
         "--threads": common.get("threads"),
+        "--report": common.get("report"),
         "--set": Words(assignments(common.get("set"))),
         "--claim": Words([claims] if isinstance(claims, str) else claims),
         **own,
@@ -81,4 +90,5 @@ def call(kind: type[R], command: str, source: Source | None, own: Mapping[str, A
     arrays = {name: array_from(name, value) for name, value in (common.get("data") or {}).items()}
     answer, shown, exit_code = _core.run(command, words, text, arrays, common.get("progress"))
     fields = json.loads(answer)
-    return kind.from_json({**fields, "text": shown, "json": fields, "exit_code": exit_code})
+    figures = _figures_in(common["report"]) if common.get("report") is not None else []
+    return kind.from_json({**fields, "text": shown, "json": fields, "exit_code": exit_code, "figures": figures})

@@ -50,6 +50,8 @@ class Result(Record):
     text: str
     json: dict[str, Any]
     exit_code: int
+    #: The pictures of the report, if one was asked for, as HTML.
+    figures: list[str]
 
     def __bool__(self) -> bool:
         """Whether the program would exit with 0. So an undecided result is false."""
@@ -60,4 +62,5 @@ class Result(Record):
 
     def _repr_html_(self) -> str:
         colour = {0: "#2e7d32", 1: "#c62828"}.get(self.exit_code, "#b26a00")
-        return f'<pre style="border-left: 4px solid {colour}; padding-left: 1em">{html.escape(repr(self))}</pre>'
+        shown = f'<pre style="border-left: 4px solid {colour}; padding-left: 1em">{html.escape(repr(self))}</pre>'
+        return shown + "".join(self.figures)
