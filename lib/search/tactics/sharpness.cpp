@@ -130,7 +130,7 @@ void take_gradient(const Goal& goal, const SphereClaim& claim, Point& point) {
 }
 
 Outcome refute_on_sphere(Solver& solver, const Goal& goal, Effort effort, SphereState& state) {
-  const auto found = state.hunt->run(effort.operations());
+  const auto found = state.hunt->run(8 * effort.operations());
   if (!found) return Outcome::exhausted();
   const Domain domain(goal);
   std::vector<double> approximate = domain.middle();
@@ -180,7 +180,7 @@ bool has_kinks(const Goal& goal) {
 }  // namespace
 
 Outcome sharp_sphere_tactic(Solver& solver, const Goal& goal, Effort effort) {
-  constexpr int last_level = 7;
+  constexpr int last_level = 6;
   if (!has_kinks(goal) || !sphere_variable(goal)) return Outcome::exhausted();
   auto& state = solver.state<SphereState>(goal);
   if (!state.claim) return Outcome::exhausted();
@@ -190,8 +190,9 @@ Outcome sharp_sphere_tactic(Solver& solver, const Goal& goal, Effort effort) {
                                        state.stage, condition);
   if (!outcome.decided()) outcome = refute_on_sphere(solver, goal, effort, state);
   if (!outcome.decided() && claim.point.size() <= max_meridian_dimension) {
-    const double cells =
-        std::min<double>(8 * effort.operations() / static_cast<double>(claim.matrix.size() + 2000), max_meridian_cells);
+    // Where the hunt finds nothing, cells are likely to succeed and general splitting is not.
+    const double cells = std::min<double>(128 * effort.operations() / static_cast<double>(claim.matrix.size() + 2000),
+                                          max_meridian_cells);
     outcome = solver.apply(
         goal, Step("sharp_cells").set("atom", state.atom).set("cells", static_cast<std::size_t>(cells)), effort);
   }

@@ -68,7 +68,7 @@ double MeridianHunt::reach(const std::vector<double>& direction) {
 // Between kinks f = height cos + rise sin, and its slope falls; so the slack is least just before a kink or at the end.
 MeridianHunt::Meridian MeridianHunt::follow(std::vector<double> direction) {
   deadline_.check();
-  budget_ -= static_cast<double>(rows_.rows() * (rows_.cols() / 2 + 16) + 3000);
+  budget_ -= static_cast<double>(rows_.rows() * (rows_.cols() + 32)) / 2 + 3000;
   Meridian meridian{unit_across(std::move(direction), atom_), 0, std::numeric_limits<double>::infinity()};
   const std::vector<double> rises = multiply(rows_, std::span<const double>(meridian.direction));
   const double end = reach(meridian.direction), end_tangent = std::tan(end);
