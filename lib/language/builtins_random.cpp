@@ -243,7 +243,8 @@ Outline outline_of(std::string origin, std::string_view text) {
       in_let = true;
     }
     in_let = in_let && !ends;
-    outline.is_random = outline.is_random || is_draw(tokens, i) || token.text == "seed";
+    const bool uses_seed = token.text == "seed" && (i == 0 || !begins(tokens, i - 1, "let"));
+    outline.is_random = outline.is_random || is_draw(tokens, i) || uses_seed;
     if (!in_let) continue;
     outline.lets.back().end = token.span.end;
     outline.lets.back().draws = outline.lets.back().draws || is_draw(tokens, i);

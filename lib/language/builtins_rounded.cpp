@@ -29,6 +29,12 @@ Value round_to(const Call& call) {
   return made_data(call, Block(std::move(values)), call[0].array().shape());
 }
 
+Value evaluated(const Call& call) {
+  auto values = exact_values(call[0].constant());
+  if (!values) call[0].refuse("rational numbers");
+  return made_data(call, Block(std::move(*values)), call[0].array().shape());
+}
+
 Value largest(const Call& call) {
   const std::vector<double> values = approximate_entries(call[0]);
   const std::int64_t count = call[1].integer();
@@ -136,6 +142,7 @@ std::vector<double> approximate_entries(const Operand& constant) {
 std::vector<Builtin> rounded_builtins() {
   return {
       {"round_to", "x, step", 2, 2, round_to},
+      {"evaluated", "x", 1, 1, evaluated},
       {"largest", "x, k", 2, 2, largest},
       {"top_eigenvector", "M, count", 1, 2, top_eigenvector},
       {"l1_descent", "Y, starts, steps", 3, 3, l1_descent},

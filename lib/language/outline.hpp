@@ -18,7 +18,7 @@ struct Outline {
 
   /// The right side of each `let`, and each quoted path with its quotes, in order.
   std::vector<Part> lets, paths;
-  /// Whether the text calls a random built-in or mentions `seed`.
+  /// Whether the text calls a random built-in or uses `seed`.
   bool is_random = false;
   /// The text without comments and layout.
   std::string tokens;

@@ -4,6 +4,7 @@ from . import _core
 from .claims import ClaimResult, ProveResult, VerifyResult, prove, verify
 from .errors import InputError, UsageError
 from .exact import Enclosure
+from .families import SampleResult, SweepCell, SweepResult, sample, sweep
 from .result import Result, Verdict
 
 __version__ = _core.version
@@ -14,9 +15,14 @@ __all__ = [
     "InputError",
     "ProveResult",
     "Result",
+    "SampleResult",
+    "SweepCell",
+    "SweepResult",
     "UsageError",
     "Verdict",
     "VerifyResult",
     "prove",
+    "sample",
+    "sweep",
     "verify",
 ]
