@@ -92,7 +92,9 @@ void ClaimSearch::attempt_vacuity() {
     if (!literal.is_predicate()) comparisons.push_back(literal);
   }
   const int max_level = effort_.level + 3;
-  if (!solver_.decide(Goal(*claim_->graph, Formula::all(std::move(comparisons))), max_level).proof) return;
+  const Goal plain(*claim_->graph, Formula::all(std::move(comparisons)));
+  const bool middle_serves = solver_.confirm_near(plain, {}, effort_).decided();
+  if (middle_serves || !solver_.decide(plain, max_level).proof) return;
   if (const auto proof = solver_.decide(premises, max_level + 2).proof) settle(Verdict::vacuous, *proof);
 }
 

@@ -27,6 +27,11 @@ struct Trail {
   int climbs = 0, failed_confirmations = 0;
 };
 
+/// Inspecting a tight point takes a multiprecision pass over the goal.
+bool affords_precision(const Goal& goal, Effort effort) {
+  return goal.scalar_cost() <= max_scalar_cost && 100 * static_cast<double>(goal.scalar_cost()) <= effort.operations();
+}
+
 class Hunt {
  public:
   Hunt(Solver& solver, const Goal& goal, Effort effort)
@@ -37,7 +42,7 @@ class Hunt {
         trail_(solver.state<Trail>(goal)) {}
 
   void visit_named_points() {
-    if (trail_.finder || !climber_.target() || goal_.scalar_cost() > max_scalar_cost) return;
+    if (trail_.finder || !climber_.target() || !affords_precision(goal_, effort_)) return;
     trail_.finder.emplace(goal_, climber_);
     for (const TightPoint& point : trail_.finder->named()) inspect(point);
   }
@@ -167,7 +172,7 @@ class Hunt {
 }  // namespace
 
 const std::vector<TightPoint>& tight_points(Solver& solver, const Goal& goal) {
-  if (!goal.variables().empty() && goal.scalar_cost() <= max_scalar_cost) Hunt(solver, goal, {}).visit_named_points();
+  if (!goal.variables().empty() && affords_precision(goal, {})) Hunt(solver, goal, {}).visit_named_points();
   return solver.state<Trail>(goal).tight;
 }
 

@@ -16,7 +16,7 @@ struct TightPoint {
 };
 
 /// Those that the hunt has met so far on this goal, named ones first. Each is checked to 384 bits, not proved.
-/// Empty for goals above `max_scalar_cost`.
+/// On a large goal it looks for them only at higher effort, and never above `max_scalar_cost`.
 [[nodiscard]] const std::vector<TightPoint>& tight_points(Solver& solver, const Goal& goal);
 
 /// The highest point of the last comparison that the hunt has found within the other conditions, if any.
