@@ -129,7 +129,8 @@ Evidence evidence_of(const Claim& claim, const Decision& decision) {
   std::vector<Expr> further(witness.goal().variables().begin(), witness.goal().variables().end());
   // A variable may cancel in a comparison and still stand on both of its sides.
   for (const Comparison& comparison : claim.comparisons) {
-    for (const Expr variable : variables_of(comparison.left)) further.push_back(variable);
+    for (const Expr variable : variables_of(std::vector{comparison.left, comparison.right}))
+      further.push_back(variable);
   }
   for (const Expr variable : further) {
     if (std::count(symbols.begin(), symbols.end(), variable) == 0) symbols.push_back(variable);

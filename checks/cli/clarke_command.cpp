@@ -9,7 +9,7 @@ void run_clarke(const Call& call) {
   auto options = call.options<SubdifferentialOptions>();
   options.at = joined(call.texts("--at"), ",");
   options.candidate = call.text("--candidate");
-  if (call.has("--with")) options.definitions = Source::file(call.text("--with"));
+  if (call.has("--with")) options.definitions = call.source("--with");
   call.finish(subdifferential(call.text("EXPR"), options));
 }
 

@@ -49,7 +49,7 @@ struct Registration {
 
 /// What differs between the program and the Python package, which runs the same commands.
 struct Front {
-  /// Stands for FILE, if set.
+  /// Stands for the claim file, if set.
   std::optional<Source> source;
   /// Completes the common options.
   std::function<void(Options&)> prepare;
@@ -80,7 +80,10 @@ class Call {
   [[nodiscard]] std::optional<Rational> number(const std::string& name, std::size_t which = 0) const;
   [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
 
-  [[nodiscard]] Source source() const { return front_.source.value_or(Source::file(text("FILE"))); }
+  /// The claim file that this parameter names.
+  [[nodiscard]] Source source(const std::string& name = "FILE") const {
+    return front_.source.value_or(Source::file(text(name)));
+  }
   /// The common options, wired to Ctrl-C, the progress line and the watchdog, as the base of a command's own.
   template <class Derived = Options>
   [[nodiscard]] Derived options() const {

@@ -20,8 +20,6 @@ Parameter set_parameter() {
   return {"--set", "NAME=EXPR", "Replace the right side of `let NAME`; may be repeated", Count::repeated};
 }
 
-Source family_of(const Call& call) { return call.has("FAMILY") ? Source::file(call.text("FAMILY")) : call.source(); }
-
 /// Splits at the commas outside brackets.
 std::vector<std::string> values_in(const std::string& list) {
   std::vector<std::string> values(1);
@@ -52,7 +50,7 @@ void run_sample(const Call& call) {
   auto options = call.options<SampleOptions>();
   options.seed = static_cast<std::int64_t>(call.count("--seed").value_or(0));
   options.folder = call.text("--out");
-  call.finish(sample(family_of(call), options));
+  call.finish(sample(call.source("FAMILY"), options));
 }
 
 void run_sweep(const Call& call) {
@@ -67,7 +65,7 @@ void run_sweep(const Call& call) {
   if (const auto limit = call.number("--limit")) options.limit = limit->to_double();
   if (call.has("--shard")) read_shard(call.text("--shard"), options);
   options.counts_only = call.has("--no-run");
-  call.finish(sweep(family_of(call), options));
+  call.finish(sweep(call.source("FAMILY"), options));
 }
 
 const Registration sample_command({

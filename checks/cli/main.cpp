@@ -18,6 +18,8 @@ int main(int count, char** words) {
     exit_with_error(Status::bad_input, error.what());
   } catch (const UsageError& error) {
     exit_with_error(Status::bad_input, "basin: error: "s + error.what());
+  } catch (const ShapeError& error) {
+    exit_with_error(Status::bad_input, "basin: error: "s + error.what());
   } catch (const TooLarge& error) {
     exit_with_error(Status::bad_input, "basin: error: "s + error.what());
   } catch (const std::exception& error) {

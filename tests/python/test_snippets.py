@@ -14,7 +14,7 @@ from manual import PAGES, blocks_of
 )
 def test_snippets_run(page: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
-    names: dict[str, Any] = {}
+    names: dict[str, Any] = {"__name__": "__main__"}
     for block in blocks_of(page, tmp_path):
         if block.language == "python":
             for package in re.findall(r"(?m)^(?:import|from) (torch|distributed)\b", block.text):

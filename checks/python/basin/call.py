@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 from . import _core
@@ -11,8 +12,8 @@ from .exact import Expression, array_from, text_from
 from .result import Result
 
 Path: TypeAlias = str | os.PathLike[str]
-#: The path of a claim file, or its text. A string is a path if it is one line that ends in .claim or .smt2, or is the
-#: name of a file.
+#: The path of a claim file, or its text. A string is a path if it is one word, or one line that ends in .claim or
+#: .smt2, or the name of a file.
 Source: TypeAlias = Path
 
 R = TypeVar("R", bound=Result)
@@ -45,14 +46,24 @@ def assignments(values: Mapping[str, Expression] | None) -> list[str]:
     return [f"{name}={text_from(value)}" for name, value in (values or {}).items()]
 
 
-def _word(value: Any) -> str | bytes:
-    return os.fsencode(value) if isinstance(value, os.PathLike) else text_from(value)
+@dataclass(frozen=True)
+class Text:
+    """The text of a claim file, where the program takes its path."""
+
+    text: str
 
 
-def _is_path(source: Source) -> bool:
+def file_or_text(source: Source) -> Path | Text:
     if not isinstance(source, str):
-        return True
-    return "\n" not in source and (source.endswith((".claim", ".smt2")) or os.path.isfile(source))
+        return source
+    is_path = "\n" not in source and (re.fullmatch(r"[\w-]+|.*\.(claim|smt2)", source) or os.path.isfile(source))
+    return source if is_path else Text(source)
+
+
+def _word(value: Any) -> bytes:
+    if isinstance(value, Text):
+        return b"<text>"
+    return os.fsencode(value if isinstance(value, os.PathLike) else text_from(value))
 
 
 def _figures_in(report: Path) -> list[str]:
@@ -64,7 +75,7 @@ class Words(list[Any]):
     """The several values of one option, as opposed to one value that is a list."""
 
 
-def call(kind: type[R], command: str, source: Source | None, own: Mapping[str, Any], common: Mapping[str, Any]) -> R:
+def call(kind: type[R], command: str, own: Mapping[str, Any], common: Mapping[str, Any]) -> R:
     """`own` has a value for each of the command's parameters; None or False leaves one out."""
     for name in common.keys() - Options.__optional_keys__:
         raise TypeError(f"{command}() got an unexpected keyword argument '{name}'")
@@ -82,11 +93,7 @@ def call(kind: type[R], command: str, source: Source | None, own: Mapping[str, A
         for name, value in given.items()
         if value is not None and value is not False and not (isinstance(value, Words) and not value)
     }
-    text = None
-    if source is not None and _is_path(source):
-        words["FILE"] = [os.fsencode(source)]
-    elif source is not None:
-        text = str(source)
+    text = next((value.text for value in own.values() if isinstance(value, Text)), None)
     arrays = {name: array_from(name, value) for name, value in (common.get("data") or {}).items()}
     answer, shown, exit_code = _core.run(command, words, text, arrays, common.get("progress"))
     fields = json.loads(answer)

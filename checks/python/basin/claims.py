@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Unpack
 
-from .call import Options, Path, Source, call
+from .call import Options, Path, Source, call, file_or_text
 from .exact import Enclosure, Exact
 from .result import Box, Record, Result, Verdict
 
@@ -76,11 +76,22 @@ class VerifyResult(Result):
     missing: list[str]
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class ExportResult(Result):
+    claim: str
+    script: str
+
+
 def prove(source: Source, *, certificate: Path | None = None, **options: Unpack[Options]) -> ProveResult:
     """Proves or refutes each claim."""
-    return call(ProveResult, "prove", source, {"--certificate": certificate}, options)
+    return call(ProveResult, "prove", {"FILE": file_or_text(source), "--certificate": certificate}, options)
 
 
 def verify(source: Source, certificate: Path, **options: Unpack[Options]) -> VerifyResult:
     """Replays a certificate with the kernel alone."""
-    return call(VerifyResult, "verify", source, {"CERT": certificate}, options)
+    return call(VerifyResult, "verify", {"FILE": file_or_text(source), "CERT": certificate}, options)
+
+
+def export(source: Source, *, out: Path | None = None, **options: Unpack[Options]) -> ExportResult:
+    """Writes one claim as an SMT-LIB 2 script."""
+    return call(ExportResult, "export", {"FILE": file_or_text(source), "--out": out}, options)

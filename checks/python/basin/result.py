@@ -10,6 +10,8 @@ from typing import Any, Literal, Self, TypeAlias
 from .exact import Enclosure, enclosure_from, exact_from
 
 Verdict: TypeAlias = Literal["proved", "refuted", "undefined", "vacuous", "undecided"]
+#: Exact if it is known to be rational.
+Real: TypeAlias = Fraction | Enclosure
 #: An Enclosure, or nested lists of them.
 Box: TypeAlias = Enclosure | list[Any]
 
@@ -23,7 +25,7 @@ def _decode(kind: Any, value: Any) -> Any:
     if value is None:
         return origin() if origin in (list, dict) else None
     if origin in (types.UnionType, typing.Union):
-        return _decode(arguments[0], value)
+        return _decode(Enclosure if Enclosure in arguments and isinstance(value, list) else arguments[0], value)
     if origin is list:
         return [_decode(arguments[0], item) for item in value]
     if origin is dict:
@@ -52,6 +54,8 @@ class Result(Record):
     exit_code: int
     #: The pictures of the report, if one was asked for, as HTML.
     figures: list[str]
+    #: Why the command stopped early, if it did.
+    stopped: str | None
 
     def __bool__(self) -> bool:
         """Whether the program would exit with 0. So an undecided result is false."""
