@@ -31,6 +31,9 @@ Remainder remainder_of(const Claim& claim, const ClaimSearch& search, const std:
   return remainder;
 }
 
+/// The reason that stands if the answer is needed in the middle of a step.
+constexpr const char* cut_short = "the time limit or an interrupt cut it short";
+
 /// The result so far, which another thread may read.
 struct Scoreboard {
   std::mutex mutex;
@@ -47,7 +50,7 @@ class Contest {
     for (const Claim* claim : claims_) {
       const auto report = [this, claim](const Progress& progress) { show_progress(*claim, progress); };
       work_->searches.emplace_back(*claim, SolverOptions{keep_cells, report});
-      board_->result.claims.push_back(result_of(*claim, work_->searches.back(), "it was stopped"));
+      board_->result.claims.push_back(result_of(*claim, work_->searches.back(), cut_short));
     }
     session.offer_partial([board = board_] {
       const std::lock_guard lock(board->mutex);
@@ -101,7 +104,7 @@ class Contest {
     } catch (const std::bad_alloc&) {
       stopped = "memory ran out";
     }
-    record(index, goes_on ? "it was stopped" : stopped, session_->seconds() - start);
+    record(index, goes_on ? cut_short : stopped, session_->seconds() - start);
     return goes_on;
   }
 

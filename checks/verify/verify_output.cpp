@@ -44,6 +44,9 @@ std::string to_text(const VerifyResult& result) {
   std::string text;
   for (const Established& section : result.established)
     text += fmt::format("{:{}}   {}{}\n", section.name, width, show(section.verdict), section_remarks(section));
+  const auto is_as_stated = [](const Established& section) { return section.is_as_stated(); };
+  if (result.accepted && std::none_of(result.established.begin(), result.established.end(), is_as_stated))
+    text += "none of these verdicts is about a claim as the file states it\n";
   if (result.accepted) return text + fmt::format("certificate accepted in {:.3f} s\n", result.seconds);
   if (result.stopped) return text + fmt::format("certificate not checked to its end: {}\n", result.reason);
   text += fmt::format("certificate rejected: {}\n", result.reason);

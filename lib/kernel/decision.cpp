@@ -10,7 +10,7 @@ namespace {
 Formula within_regions(const Claim& claim, const Hazard& hazard, Formula conditions) {
   for (auto variable = claim.variables.rbegin(); variable != claim.variables.rend(); ++variable) {
     if (!hazard.assumes_region_of(*variable)) continue;
- const std::vector<Expr> used =
+    const std::vector<Expr> used =
         variable->region == Variable::Region::set ? conditions.variables() : std::vector{variable->symbol};
     if (std::find(used.begin(), used.end(), variable->symbol) != used.end())
       conditions = variable->constraint && conditions;
@@ -30,7 +30,8 @@ std::vector<Goal> obligations(const Claim& claim, Verdict verdict) {
   require(verdict == Verdict::proved || verdict == Verdict::vacuous, "this verdict needs a witness");
   const Formula regions = claim.regions();
   std::vector<Goal> goals;
-  for (const Hazard& hazard : claim.hazards) goals.emplace_back(*claim.graph, within_regions(claim, hazard, hazard.possible));
+  for (const Hazard& hazard : claim.hazards)
+    goals.emplace_back(*claim.graph, within_regions(claim, hazard, hazard.possible));
   const Formula premises = regions && claim.assumptions;
   goals.emplace_back(*claim.graph, verdict == Verdict::proved ? premises && !claim.conclusion : premises);
   return goals;
@@ -44,9 +45,15 @@ Goal refutation_goal(const Claim& claim) {
 }
 
 // If the hazard's own formula rests on a term without a value, then an earlier hazard is met, and the verdict stands.
+// But where an earlier one is only possible, that term may have a value other than its formula's, so nothing follows.
 Goal undefinedness_goal(const Claim& claim, std::size_t hazard) {
   require(hazard < claim.hazards.size(), "the claim has no such hazard");
-  return {*claim.graph, within_regions(claim, claim.hazards[hazard], claim.hazards[hazard].certain)};
+  std::vector<Formula> parts;
+  for (const Hazard& earlier : std::span(claim.hazards).first(hazard)) {
+    if (earlier.possible != earlier.certain) parts.push_back(!earlier.possible || earlier.certain);
+  }
+  parts.push_back(claim.hazards[hazard].certain);
+  return {*claim.graph, within_regions(claim, claim.hazards[hazard], Formula::all(std::move(parts)))};
 }
 
 Decision::Decision(const Claim& claim, Verdict verdict, std::vector<Proof> proofs)

@@ -109,7 +109,7 @@ Value in_region(const Call& call) {
   Needs needs;
   for (const Expr variable : variables_of(point)) needs.mention(variable);
   const Claim frame = call.elaborator.scope().claim(call.graph(), "", {}, needs);
-  for (const Hazard& hazard : frame.hazards) {
+  for (const Hazard& hazard : call.elaborator.scope().hazards_of_region(point)) {
     call.record(hazard.possible.substitute(*move), hazard.certain.substitute(*move),
                 fmt::format("{} has no value there", hazard.term));
   }

@@ -40,13 +40,23 @@ std::vector<Formula> assumptions_on(const Call& call, Expr symbol) {
   return assumptions;
 }
 
+Formula whole_region(const Call& call, const Variable& variable) {
+  return variable.constraint && Formula::all(assumptions_on(call, variable.symbol));
+}
+
 Formula region_at(const Call& call, const Variable& variable, Expr point) {
-  const Formula region = variable.constraint && Formula::all(assumptions_on(call, variable.symbol));
-  return region.substitute({{variable.symbol, point}});
+  return whole_region(call, variable).substitute({{variable.symbol, point}});
+}
+
+/// A parameter to range over the region. The region may itself hold a statement that binds one of this name.
+Expr parameter_for(const Call& call, const Variable& variable, std::string name) {
+  const std::vector<Expr> taken = variables_of(whole_region(call, variable).expressions());
+  while (std::any_of(taken.begin(), taken.end(), [&](Expr other) { return other.name() == name; })) name += "'";
+  return call.graph().variable(name, variable.symbol.shape());
 }
 
 Formula is_convex_set(const Call& call, const Variable& variable) {
-  const Expr parameter = call.graph().variable(variable.symbol.name() + "#set", variable.symbol.shape());
+  const Expr parameter = parameter_for(call, variable, variable.symbol.name() + "#set");
   return has_property(OnRegion::convex_set, {parameter, call.graph().constant(0)},
                       region_at(call, variable, parameter));
 }
@@ -73,8 +83,9 @@ Value on_region(const Call& call, OnRegion type, const Rational& factor = 0) {
   const Abstraction function = call.function(0, variable.symbol.shape());
   record_on_region(call, function, variable);
   const Expr modulus = factor.is_zero() ? Expr() : call[2].scalar() * factor;
-  const Formula region = region_at(call, variable, function.parameter);
-  return Condition(has_property(type, {function.parameter, function.body}, region, modulus));
+  const Expr parameter = parameter_for(call, variable, function.parameter.name());
+  const Expr body = substitute(function.body, {{function.parameter, parameter}});
+  return Condition(has_property(type, {parameter, body}, region_at(call, variable, parameter), modulus));
 }
 
 Value at_point(const Call& call, AtPoint type) {

@@ -204,6 +204,9 @@ class Lexer {
   bool read_symbol() {
     for (const Spelling& symbol : symbols) {
       if (!rest().starts_with(symbol.written)) continue;
+      if (at_ == raised_end_ && (symbol.meaning == "^" || symbol.meaning == ".")) {
+        fail(next(symbol.written.size()), "this would apply to the raised digit: put the power in brackets");
+      }
       if (one_of_at(0, "([")) open_.push_back(next(1));
       if (one_of_at(0, ")]")) close_bracket();
       emit(Token::Kind::symbol, symbol.meaning, symbol.written.size());

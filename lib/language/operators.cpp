@@ -35,6 +35,21 @@ Expr rational_power(const Call& call, Expr base, const Rational& exponent) {
   return call.checked(Op::real_power, base, call.graph().constant(exponent));
 }
 
+// An integer may be written in other ways, as log2(4) is, and then it allows a negative base.
+Expr constant_power(const Call& call, Expr base, Expr exponent) {
+  if (const std::optional<Rational> known = exact_value(exponent)) return rational_power(call, base, *known);
+  const BigInterval value = enclose(exponent);
+  const std::optional<Rational> lower = value.exact_lower(), upper = value.exact_upper();
+  if (!value.defined() || (lower && upper && floor(*upper) < *lower))
+    return call.checked(Op::real_power, base, exponent);
+  const std::optional<int> side = upper ? certain_sign(exponent - floor(*upper)) : std::nullopt;
+  if (side == 0) return integer_power(call, base, floor(*upper));
+  const Formula outside = call.elaborator.domains().undefined(Op::real_power, base, exponent);
+  const bool is_fractional = side && lower && *upper - *lower < 1;
+  call.record(outside, is_fractional ? outside : Formula::truth(false), Domains::reason(Op::real_power));
+  return pow(base, exponent);
+}
+
 Expr power(const Call& call, Expr base, Expr exponent) {
   const std::optional<Shape> shape = broadcast(base.shape(), exponent.shape());
   if (!shape) {
@@ -44,15 +59,12 @@ Expr power(const Call& call, Expr base, Expr exponent) {
   if (!exponent.is_constant()) return call.checked(Op::real_power, base, exponent);
   // Whether a negative base is allowed differs from entry to entry.
   call.elaborator.charge(4 * shape->size() * (exponent.size() > 1 ? 1 : 0), call.span);
-  const auto one_power = [&](Expr a, Expr b) {
-    const std::optional<Rational> known = exact_value(b);
-    return known ? rational_power(call, a, *known) : call.checked(Op::real_power, a, b);
-  };
-  if (exponent.size() == 1) return broadcast_to(one_power(base, entry(exponent, 0)), *shape);
+  if (exponent.size() == 1) return broadcast_to(constant_power(call, base, entry(exponent, 0)), *shape);
   const Expr bases = broadcast_to(base, *shape);
   const Expr exponents = broadcast_to(exponent, *shape);
   std::vector<Expr> powers;
-  for (std::size_t i = 0; i < shape->size(); ++i) powers.push_back(one_power(entry(bases, i), entry(exponents, i)));
+  for (std::size_t i = 0; i < shape->size(); ++i)
+    powers.push_back(constant_power(call, entry(bases, i), entry(exponents, i)));
   return stack(std::move(powers), *shape);
 }
 

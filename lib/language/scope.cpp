@@ -2,7 +2,31 @@
 
 #include <algorithm>
 
+#include "expr/function_predicates.hpp"
+#include "expr/placing.hpp"
+
 namespace basin {
+namespace {
+
+Formula parts_about(const Formula& formula, Expr point) {
+  std::vector<Formula> parts = conjuncts_of(formula);
+  std::erase_if(parts, [&](const Formula& part) { return !is_about(part, point); });
+  return Formula::all(std::move(parts));
+}
+
+// Those that can belong to the parts of an assumption that are about the point alone.
+Needs needs_about(const Needs& needs, Expr point) {
+  Needs result;
+  for (const Hazard& hazard : needs.hazards()) {
+    const Formula possible = parts_about(hazard.possible, point);
+    if (possible.is_true()) continue;
+    result.add(
+        {possible, possible == hazard.possible ? hazard.certain : Formula::truth(false), hazard.term, hazard.reason});
+  }
+  return result;
+}
+
+}  // namespace
 
 void Scope::declare(Declaration declaration) {
   by_name_.emplace(declaration.name, declarations_.size());
@@ -82,6 +106,28 @@ std::vector<std::size_t> Scope::relevant_variables(const Needs& needs) const {
   return ordered;
 }
 
+std::vector<Hazard> Scope::hazards_of_region(Expr point) const {
+  std::vector<std::pair<Formula, Needs>> parts;  // in the order of the file
+  auto assumption = assumptions_.begin();
+  for (std::size_t i = 0; i < regions_.size(); ++i) {
+    const Region& region = regions_[i];
+    if (mentions(point, region.variable.symbol)) parts.emplace_back(region.variable.constraint, region.needs);
+    for (; assumption != assumptions_.end() && assumption->variables_before <= i + 1; ++assumption) {
+      const Formula formula = parts_about(assumption->formula, point);
+      if (!formula.is_true()) parts.emplace_back(formula, needs_about(assumption->needs, point));
+    }
+  }
+  // What has a meaning everywhere guards all the rest.
+  std::stable_partition(parts.begin(), parts.end(), [](const auto& part) { return !part.second.has_hazards(); });
+  Needs all;
+  Formula guard;
+  for (const auto& [formula, needs] : parts) {
+    all.include_where(guard, needs);
+    guard = guard && formula;
+  }
+  return all.hazards();
+}
+
 Claim Scope::claim(Graph& graph, std::string name, const Condition& condition, const Needs& needs) const {
   Claim result;
   result.name = std::move(name);
@@ -94,23 +140,28 @@ Claim Scope::claim(Graph& graph, std::string name, const Condition& condition, c
 
   Needs all;
   const std::vector<std::size_t> relevant = relevant_variables(needs);
-  // When a region is examined, neither it nor a later one with hazards is known to have a meaning.
+  // Regions and assumptions are examined in the order of the file. A region with hazards is not known to have a meaning
+  // before its turn is over: assuming it earlier would let two terms hide each other's poles.
   std::vector<Expr> doubtful;
   for (const std::size_t i : relevant) {
     result.variables.push_back(regions_[i].variable);
     if (regions_[i].needs.has_hazards()) doubtful.push_back(regions_[i].variable.symbol);
   }
-  for (; !doubtful.empty(); doubtful.erase(doubtful.begin())) {
-    const std::size_t i = by_symbol_.at(doubtful.front());
-    all.include_where(guard_of_region(i), regions_[i].needs, doubtful);
-  }
+  const auto examine_regions = [&](std::size_t end) {
+    for (; !doubtful.empty() && by_symbol_.at(doubtful.front()) < end; doubtful.erase(doubtful.begin())) {
+      const std::size_t i = by_symbol_.at(doubtful.front());
+      all.include_where(guard_of_region(i), regions_[i].needs, doubtful);
+    }
+  };
   // A command may bring variables of its own.
   for (const Expr symbol : needs.mentions()) {
     if (!by_symbol_.contains(symbol)) result.variables.emplace_back().symbol = symbol;
   }
   for (std::size_t i = 0; i < assumptions_.size(); ++i) {
-    if (assumptions_[i].needs.has_hazards()) all.include_where(assumptions_before(i), assumptions_[i].needs);
+    examine_regions(assumptions_[i].variables_before);
+    if (assumptions_[i].needs.has_hazards()) all.include_where(assumptions_before(i), assumptions_[i].needs, doubtful);
   }
+  examine_regions(regions_.size());
   all.include_where(result.assumptions, needs);
   result.hazards = all.hazards();
   return result;

@@ -45,6 +45,9 @@ class Scope {
   /// The claim that the condition holds under the regions and assumptions so far.
   [[nodiscard]] Claim claim(Graph& graph, std::string name, const Condition& condition, const Needs& needs) const;
 
+  /// Where `region_of` a point has no value. Only parts of that same condition serve as guards.
+  [[nodiscard]] std::vector<Hazard> hazards_of_region(Expr point) const;
+
  private:
   struct Assumption {
     Formula formula;
@@ -54,7 +57,7 @@ class Scope {
 
   [[nodiscard]] Formula assumptions_before(std::size_t count) const;
   [[nodiscard]] Formula guard_of_region(std::size_t variable) const;
-  
+
   void add_involved(std::span<const Expr> symbols, std::unordered_set<std::size_t>& involved) const;
   [[nodiscard]] std::vector<std::size_t> relevant_variables(const Needs& needs) const;
 

@@ -145,6 +145,7 @@ TEST_CASE("a verdict under other constants, or on another statement, does not an
   CHECK_FALSE(verdicts_from("fit", "1 +").accepted);
   const VerifyResult fitted = verdicts_from("fit", "1");
   CHECK(fitted.accepted);
+  CHECK(has(to_text(fitted), "none of these verdicts is about a claim as the file states it"));
   CHECK(to_json(fitted)["claims"].items().empty());
   CHECK(to_json(fitted)["variants"].items().at(0)["set"].dump() == R"({"c":"1"})");
 }

@@ -1,9 +1,11 @@
 // Hand-made steps for the core rules: each that is wrong by a hair must be rejected.
+#include <algorithm>
 #include <sstream>
 
 #include "kernel/certificate.hpp"
 #include "kernel/cover/cell.hpp"
 #include "kernel/ranges.hpp"
+#include "kernel/rules/shift.hpp"
 #include "language/document.hpp"
 #include "support/catch.hpp"
 
@@ -68,6 +70,58 @@ TEST_CASE("a cover closes a box only with a valid bound, and needs every box", "
   CHECK_FALSE(proves(x + "relu(x - 3/4) <= 1/10", cover + curved));
   // A coordinate that is not expanded still ranges over its whole interval.
   CHECK_FALSE(proves(x + "x^2 <= 1/2", "cover atoms=2 orders=2 expanded=\ncells codes=" + curved));
+}
+
+TEST_CASE("a sign in a term does not cancel against the slope of a kink", "[kernel]") {
+  // The term is 1 to the right of 0 and -1 to the left. The box has its centre at 1.
+  const std::string x = "def f(x) = abs(x)\nvar x in [-1, 3]\nassume x != 0\nclaim c: abs(x) + (1 - x)*grad(f, x) > ";
+  const std::string steps = "evaluate\ncover atoms=3 orders=1 expanded=0\ncells codes=0,1,0,1,0," + one;
+  CHECK(proves(x + "-10", steps));
+  CHECK_FALSE(proves(x + "0", steps));
+}
+
+TEST_CASE("a shift keeps a term defined even if it cancels", "[kernel]") {
+  const Document document = read_claim_text("var x\nvar y\nvar z\nclaim c: (y + log(x)) - (z + log(x)) >= 0");
+  const Goal goal = obligations(document.claims.back(), Verdict::proved).back();
+  CHECK(redundant_variables(goal) == std::vector<std::size_t>{2});
+}
+
+TEST_CASE("an assumption and a later region do not hide each other's poles", "[kernel]") {
+  const std::string text = "var x in [-1, 1]\nassume 1/x > 0\nvar y in [0, 1/x]\nclaim c: y >= 0";
+  CHECK(accepts(text, Verdict::undefined, "hazard index=0\npoint values=0"));
+}
+
+TEST_CASE("in_region is guarded by the conditions that it tests, and by no others", "[kernel]") {
+  const std::string text =
+      "var x in [-2, 2]\nvar y in [0.1, 1]\nassume x > y\nassume log(x) < 5\nclaim c: in_region(x, -x)";
+  CHECK(accepts(text, Verdict::undefined, "hazard index=1\npoint values=1,1/2"));
+  CHECK(refutes("var x in [1, 2]\nassume 1/x > 0\nclaim c: in_region(x, 0)", "point values=1"));
+  CHECK(refutes("var x in [0, 1]\nvar y in [1, 2]\nassume log(x + y) < 5\nclaim c: in_region(x, -1)",
+                "point values=1,1"));
+}
+
+TEST_CASE("a term is not called undefined on the strength of a doubtful gradient", "[kernel]") {
+  // The function is x, but the chain rule gives 1/2 at 0.
+  const std::string text = "def f(x) = relu(relu(x)) - relu(relu(-x))\nvar x\nclaim c: 1/(grad(f, x) - 1/2) > 0";
+  CHECK_FALSE(accepts(text, Verdict::undefined, "hazard index=0\npoint values=0"));
+  CHECK_FALSE(accepts(text, Verdict::undefined, "hazard index=1\npoint values=0"));
+}
+
+TEST_CASE("an exponent that is an integer in disguise allows a negative base", "[kernel]") {
+  CHECK(proves("claim c: (-2)^log2(4) == 4", "evaluate"));
+  CHECK(accepts("claim c: (-2)^log2(5) == 4", Verdict::undefined, "hazard index=0\npoint"));
+  CHECK(accepts("claim c: (-2)^(log2(4) + 1e-60) == 4", Verdict::undefined, "hazard index=0\npoint"));
+}
+
+TEST_CASE("a statement about a region does not capture a parameter within that region", "[kernel]") {
+  const std::string text = "def f(x) = x^4 - x^2\nvar z in [-1, 1]\n";
+  for (const char* rest :
+       {"assume local_min(f, z)\nclaim c: convex(f, z)", "assume z in clarke(f, z)\nclaim c: convex(f, z)",
+        "assume convex_set(z) or z > 0\nclaim c: convex_set(z)"}) {
+    const Document document = read_claim_text(text + rest);
+    const std::vector<Expr> bound = document.claims.back().conclusion.predicate().bound_variables();
+    CHECK(std::count(bound.begin(), bound.end(), bound.front()) == 1);
+  }
 }
 
 TEST_CASE("a split point lies inside, whatever the rounding mode", "[kernel]") {

@@ -280,6 +280,8 @@ TEST_CASE("an error gives the place, the evidence and the next step", "[language
                     {"let u = [1 2]", "a comma"},
                     {"let u = [1 -2]", "a new entry?"},
                     {"let u = 2²³", "several digits"},
+                    {"let u = 2²^3", "in brackets"},
+                    {"let A = [[1, 2], [3, 4]]².T", "in brackets"},
                     {"let x = (1\nlet y = 2", "1:9: error: this '('"},
                     {"let x = 1\n  + 2", "2:3: error"},
                     {"let x = 1\nvar x", "already declared on line 1"},

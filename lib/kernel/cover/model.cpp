@@ -13,6 +13,8 @@ namespace {
 ///
 /// A term with signs is F(x, s(x)) for a continuous F. Its Taylor form is that of F in x, with each s standing for
 /// every value that it takes on the box: so the signs are hidden while differentiating and while moving to the centre.
+/// Each comes back as the unsimplified max(s, s). As a plain sign it could cancel against one that differentiation
+/// brought in, which stands for the value at another point.
 std::vector<Expr> enclosure_terms(Expr term, int order, std::span<const Expr> expanded, std::span<const Expr> centres) {
   if (order == 0) return {term};
   Substitution hide, reveal, to_centre;
@@ -20,7 +22,7 @@ std::vector<Expr> enclosure_terms(Expr term, int order, std::span<const Expr> ex
     if (node.op() != Op::sign) continue;
     const Expr stand_in = term.graph().variable("#sign" + std::to_string(hide.size()));
     hide[node] = stand_in;
-    reveal[stand_in] = node;
+    reveal[stand_in] = term.graph().make(Op::max, {}, node, node);
   }
   for (std::size_t i = 0; i < expanded.size(); ++i) to_centre[expanded[i]] = centres[i];
   const Expr continuous = substitute(term, hide);

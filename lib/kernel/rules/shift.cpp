@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "expr/build.hpp"
 #include "kernel/rules/terms.hpp"
 #include "linalg/exact.hpp"
 
@@ -12,6 +13,16 @@ namespace {
 
 constexpr std::size_t max_variables = 40;
 constexpr std::size_t max_nodes = 2000;
+
+// A term that cancels in a combination must still be defined, so it is a use of its variables like any other.
+void add_inner_terms(Expr combination, std::vector<Expr>& terms) {
+  const auto is_addend = [](Expr node) {
+    return node.op() != Op::add && node.op() != Op::subtract && split_factor(node).rest == node;
+  };
+  for (const Expr node : postorder({&combination, 1}, is_addend)) {
+    if (is_addend(node)) terms.insert(terms.end(), node.operands().begin(), node.operands().end());
+  }
+}
 
 // The outermost rational combinations: the goal's own expressions, and the operands of each addend of one. Every use of
 // a variable is an addend of one of them. None if there are too many.
@@ -24,9 +35,7 @@ std::vector<std::vector<Addend>> combinations_of(const Goal& goal) {
     if (next.is_constant() || !seen.insert(next).second) continue;
     if (seen.size() > max_nodes) return {};
     found.push_back(addends_of(next));
-    for (const Addend& addend : found.back()) {
-      pending.insert(pending.end(), addend.rest.operands().begin(), addend.rest.operands().end());
-    }
+    add_inner_terms(next, pending);
   }
   return found;
 }
