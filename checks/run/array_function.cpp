@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "expr/array_operation.hpp"
+#include "expr/build.hpp"
 #include "expr/fold.hpp"
 #include "expr/transform.hpp"
 
@@ -38,6 +39,38 @@ std::vector<Expr> all_entries(std::span<const Expr> arrays) {
   return terms;
 }
 
+/// A constant matrix as small integers over one denominator, if it is that.
+std::optional<Scaled> as_integers(Expr matrix) {
+  const auto values = exact_values(matrix);
+  if (!values) return std::nullopt;
+  Rational denominator = 1;
+  for (const Rational& value : *values) {
+    denominator = lcm(denominator, value.denominator());
+    if (denominator.bit_size() > 64) return std::nullopt;
+  }
+  std::vector<double> integers;
+  for (const Rational& value : *values) {
+    const Rational integer = value * denominator;
+    if (abs(integer) > std::int64_t{1} << 53) return std::nullopt;
+    integers.push_back(integer.to_double());
+  }
+  return Scaled{1 / denominator, matrix.graph().data(Block(std::move(integers)), matrix.shape())};
+}
+
+/// In multiprecision a matrix of doubles is many times quicker to multiply by than one of decimals.
+std::vector<Expr> with_integer_matrices(std::span<const Expr> outputs) {
+  ExprMap<std::optional<Scaled>> known;
+  return rewrite(outputs, [&](Expr original, Expr rebuilt) {
+    if (original.is_constant() || rebuilt.op() != Op::matmul || !rebuilt.operand(0).is_constant()) return rebuilt;
+    const Expr left = rebuilt.operand(0), stored = left.op() == Op::transpose ? left.operand() : left;
+    if (stored.op() == Op::data && stored.block().is_binary()) return rebuilt;
+    if (!known.contains(stored)) known.emplace(stored, as_integers(stored));
+    const std::optional<Scaled>& scaled = known.at(stored);
+    if (!scaled) return rebuilt;
+    return scaled->factor * matmul(stored == left ? scaled->rest : transpose(scaled->rest), rebuilt.operand(1));
+  });
+}
+
 }  // namespace
 
 template <class T>
@@ -52,7 +85,10 @@ ArrayFunction<T>::ArrayFunction(std::vector<Expr> inputs, std::vector<Expr> outp
     places_.emplace(names.empty() ? outputs_[i] : names[i], i);
     results_.emplace_back(outputs_[i].size());
   }
-  if (cost_ > max_tape_cost) return;
+  if (cost_ > max_tape_cost) {
+    if (std::is_same_v<T, BigInterval>) outputs_ = with_integer_matrices(outputs_);
+    return;
+  }
   tape_ = std::make_unique<Tape>(all_entries(inputs_), all_entries(outputs_));
   if constexpr (std::is_same_v<T, BigInterval>) {
     runner_ = std::make_unique<TapeRunner<T>>(*tape_, arithmetic.bits);

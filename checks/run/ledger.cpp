@@ -37,7 +37,8 @@ Ledger::Ledger(RunResult& result, const std::filesystem::path& table) : result_(
 
 // Where the two are too close to compare, the bound carries over a step that obeys its own with a rate of at least 0.
 void Ledger::check_iterated(StepRecord& record) const {
-  record.bound = previous_ ? previous_->rate * *previous_->bound + previous_->allowance : record.distance2;
+  record.bound = previous_ ? previous_->rate * *previous_->bound : record.distance2;
+  if (previous_ && !certainly_zero(previous_->allowance)) *record.bound += previous_->allowance;
   const bool carries_over = !previous_ || (previous_->iterated == Truth::yes && previous_->one_step == Truth::yes &&
                                            certainly_nonnegative(previous_->rate));
   record.iterated = carries_over ? Truth::yes : truth_of(*record.bound - record.distance2, Relation::nonnegative);

@@ -7,6 +7,7 @@
 
 #include "checks/run/judge.hpp"
 #include "checks/run/log_comparison.hpp"
+#include "checks/run/logged_region.hpp"
 #include "checks/run/logged_step.hpp"
 #include "expr/build.hpp"
 
@@ -54,6 +55,8 @@ Slacks slacks_of(const LoggedStep::Products& step, const Constants& given, bool 
           is_sharp ? gain : gain + gain - square(step.motion)};
 }
 
+BigInterval big(const Interval& value) { return BigInterval::from(value, BigInterval::min_bits); }
+
 void keep_least(std::optional<Interval>& least, const Interval& value) { least = least ? min(*least, value) : value; }
 
 class LogChecker {
@@ -71,8 +74,7 @@ class LogChecker {
         root_size_(std::ceil(std::sqrt(static_cast<double>(method.point.size())))),
         all_constants_(stack({method.eta, method.alpha, method.beta, method.eps, method.gamma}, Shape{5})),
         constants_({method.state, method.step}, {all_constants_}),
-        region_(method.inside && method.assumed),
-        region_terms_({method.state}, region_.expressions()) {
+        region_(method) {
     findings_.precision = rounding_.description;
     Evaluator<Interval> evaluate;
     const UpwardRounding rounding;
@@ -85,7 +87,7 @@ class LogChecker {
   void run(const Session& session, Ledger& ledger) {
     if (!read_row(point_)) throw InputError({options_.log.string(), 0, 0, 0, {}}, "the log has no rows");
     for (; options_.steps != step_ && read_row(next_); ++step_, std::swap(point_, next_)) {
-      session.deadline().check();
+      if (step_ % 16 == 0) session.deadline().check();
       if (step_ % 256 == 0) session.report([&] { return fmt::format("step {}", step_); });
       ledger.add(check_step());
     }
@@ -107,52 +109,21 @@ class LogChecker {
                      {"write one iterate in each row, and nothing else: no column for the step or the loss"});
   }
 
-  /// Encloses the exact entries.
-  void bind_row(std::vector<Interval>& state) const {
-    const Interval wobble = Interval::between(1 - 0x1p-52, 1 + 0x1p-52),
-                   tiny = Interval::between(-0x1p-1074, 0x1p-1074);
-    for (std::size_t i = 0; i < point_.size(); ++i) {
-      state[i] = Interval::exactly(point_[i]);
-      if (!reader_->is_binary()) state[i] = state[i] * wobble + tiny;
-    }
-  }
-
-  Constants constants_at(double scale) {
+  Constants constants_at(double scale, double misread) {
     if (step_ == 0 || !all_constants_.is_constant()) {
-      bind_row(constants_.input(0));
+      enclose_row(point_, misread, constants_.input(0));
       constants_.input(1).front() = Interval::enclosing(step_);
       constants_.run();
+      const std::vector<Interval>& own = constants_[all_constants_];
+      constant_part_.eta = big(own[0]);
+      constant_part_.rate = big(Interval::exactly(1) - (own[0] + own[0]) * own[1]);
+      constant_part_.allowance = big((own[0] + own[0]) * own[3]);
     }
     const std::vector<Interval>& values = constants_[all_constants_];
     if (certainly_nonpositive(values[0]))
       throw UsageError(fmt::format("with --log, --eta must be positive, but it is not at t = {}", step_));
     const Interval factor = Interval::exactly(scale);
     return {values[0], values[1], values[2], values[3] * factor * factor, values[4] * factor};
-  }
-
-  /// On the box that `region_terms_` is bound to.
-  Truth box_in_region() {
-    region_terms_.run();
-    bool is_open = false;
-    const Formula decided = map_leaves(region_, [&](const Formula& leaf) {
-      const Truth truth = leaf.is_comparison() ? truth_of(region_terms_[leaf.term()], leaf) : Truth::unsure;
-      is_open = is_open || !is_decided(truth);
-      return Formula::truth(truth == Truth::yes);
-    });
-    return decided.is_true() ? Truth::yes : is_open ? Truth::open : Truth::no;
-  }
-
-  // Once a box around the optimum is known to lie in the region, so does every row in it.
-  Truth in_region(double reach) {
-    if (reach <= safe_reach_) return Truth::yes;
-    if (reach < tried_reach_ / 4) {
-      tried_reach_ = reach;
-      for (std::size_t i = 0; i < optimum_.size(); ++i)
-        region_terms_.input(0)[i] = Interval::exactly(optimum_[i]) + Interval::between(-2 * reach, 2 * reach);
-      if (box_in_region() == Truth::yes) safe_reach_ = 2 * reach;
-    }
-    bind_row(region_terms_.input(0));
-    return box_in_region();
   }
 
   StepRecord check_step() {
@@ -172,23 +143,24 @@ class LogChecker {
   StepRecord check_quickly(const LoggedStep& sums, double rounding) {
     const UpwardRounding upward;
     const double misread = reader_->is_binary() ? 0 : sums.largest_entry * 0x1p-52 + 0x1p-1074;
-    const Constants given = constants_at(sums.scale);
+    const Constants given = constants_at(sums.scale, misread);
     const LoggedStep::Products step = sums.enclose(misread * root_size_, optimum_error_);
     const Slacks slacks = slacks_of(step, given, result_.is_sharp);
     const auto holds = [](const Interval& slack) {
       return slack.defined() ? truth_of(slack, Relation::nonnegative) : Truth::unsure;
     };
-    const auto big = [](const Interval& value) { return BigInterval::from(value, BigInterval::min_bits); };
-    const BigInterval unit2 = square(BigInterval::exactly(1 / sums.scale));
-    const Interval twice = given.eta + given.eta;
-    StepRecord record;
+    const Interval unit = Interval::exactly(1 / sums.scale);
+    const auto unscaled = [&](const Interval& value) {
+      const bool fits = sums.scale < 0x1p400 && sums.scale > 0x1p-400;
+      return fits ? big(value * square(unit)) : big(value) * square(big(unit));
+    };
+    StepRecord record = constant_part_;
     record.step = step_;
-    record.distance2 = big(square(step.distance)) * unit2;
-    record.in_region = in_region(sums.largest_offset * (1 + 0x1p-51) + misread);
-    record.eta = big(given.eta);
-    record.rate = big(Interval::exactly(1) - twice * given.alpha);
-    record.allowance = big(twice * constants_[all_constants_][3]);
-    record.slack = big(slacks.correlation) * unit2;
+    record.distance2 = unscaled(square(step.distance));
+    record.in_region = result_.in_region.failed && options_.table.empty()
+                           ? Truth::open
+                           : region_.contains(point_, misread, (step.distance * unit).upper());
+    record.slack = unscaled(slacks.correlation);
     record.correlated = holds(slacks.correlation);
     record.one_step = holds(slacks.one_step);
 
@@ -261,9 +233,8 @@ class LogChecker {
 
   Expr all_constants_;
   ArrayFunction<Interval> constants_;
-  Formula region_;
-  ArrayFunction<Interval> region_terms_;
-  double safe_reach_ = -1, tried_reach_ = 1e300;
+  StepRecord constant_part_;
+  LoggedRegion region_;
   std::vector<double> optimum_;
   double optimum_error_ = 0;
   std::map<int, Values> precise_;

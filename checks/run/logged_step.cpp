@@ -25,16 +25,14 @@ bool fits_bits(double value, int bits) {
 
 LoggedStep::LoggedStep(std::span<const double> point, std::span<const double> next, std::span<const double> optimum)
     : size_(point.size()) {
-  double entry = 0, offset = 0, motion = 0;
+  double entry = 0, change = 0;
   for (std::size_t i = 0; i < size_; ++i) {
     entry = std::max(entry, std::max(std::abs(point[i]), std::abs(next[i])));
-    offset = std::max(offset, std::abs(point[i] - optimum[i]));
-    motion = std::max(motion, std::abs(point[i] - next[i]));
+    change = std::max(change, std::max(std::abs(point[i] - optimum[i]), std::abs(point[i] - next[i])));
   }
   largest_entry = entry;
-  largest_offset = offset;
-  is_zero_ = offset == 0 && motion == 0;
-  const double factor = is_zero_ ? 1 : std::ldexp(1, -std::clamp(std::ilogb(std::max(offset, motion)), -1000, 1000));
+  is_zero_ = change == 0;
+  const double factor = is_zero_ ? 1 : std::ldexp(1, -std::clamp(std::ilogb(change), -1000, 1000));
   double distance2 = 0, motion2 = 0, progress = 0;
   for (std::size_t i = 0; i < size_; ++i) {
     const double h = (point[i] - optimum[i]) * factor, m = (point[i] - next[i]) * factor;

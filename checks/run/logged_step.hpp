@@ -25,8 +25,8 @@ class LoggedStep {
 
   /// A power of two.
   double scale = 1;
-  /// The largest magnitude in the two rows, and in z - zs as it was computed. Neither is scaled.
-  double largest_entry = 0, largest_offset = 0;
+  /// The largest magnitude in the two rows, not scaled.
+  double largest_entry = 0;
 
  private:
   std::size_t size_;

@@ -11,6 +11,8 @@ namespace {
 
 using Box = std::vector<BigInterval>;
 
+constexpr double max_settling_cost = 3e6;
+
 /// Above the length of a - b.
 BigInterval distance_between(const Box& a, const Box& b) {
   BigInterval total;
@@ -82,6 +84,8 @@ Orbit::Orbit(const Method& method, Stretch& stretch, const ExactOrbit& exact, in
       far_{Values({method.state, method.step}, method.outputs(), {bits}),
            Values({method.state, method.step}, {method.next_state}, {bits})},
       nearness_(BigInterval::enclosing(ldexp(1, -bits), 64)) {
+  const std::vector<Expr> nodes = postorder(method.direction);
+  has_kinks_ = std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::sign; });
   hold(exact.state().empty() ? Evaluator<BigInterval>({bits})(method.start) : enclosing(exact.state(), bits));
 }
 
@@ -92,7 +96,41 @@ void Orbit::hold(Box box) {
 }
 
 void Orbit::narrow_to(const std::vector<Rational>& state) {
-  if (!is_near_) hold(enclosing(state, bits_));
+  if (is_near_ || step_ == 0 || is_settled_) return;
+  hold(enclosing(state, bits_));
+  run(far_.all, box_);
+}
+
+bool Orbit::straddles_kink() {
+  if (is_near_ || !has_kinks_) return false;
+  double size = 0, width = 0;
+  for (const BigInterval& side : far_.all[method_->direction]) {
+    const Interval rough = side.to_interval();
+    size = std::max(size, rough.magnitude());
+    width = std::max(width, rough.radius());
+  }
+  return !(width <= 0x1p-30 * size);
+}
+
+void Orbit::settle_kinks(Expr state) {
+  if (far_.all.cost() > max_settling_cost) return;
+  Graph& graph = state.graph();
+  Evaluator<BigInterval> evaluate({bits_});
+  const std::vector<Expr> outputs = method_->outputs();
+  const std::vector<Expr> settled = rewrite(
+      substitute(outputs, {{method_->state, state}, {method_->step, graph.constant(step_)}}), [&](Expr, Expr node) {
+        if (node.op() != Op::sign || !node.operand(1).is(0)) return node;
+        std::vector<double> signs;
+        for (const BigInterval& value : Box(evaluate(node))) {
+          const auto known = value.defined() && is_accurate(value) ? static_cast<int>(value.to_interval().lower())
+                                                                   : certain_sign(entries(node.operand())[signs.size()], 256);
+          if (!known || !value.defined()) return node;
+          signs.push_back(*known);
+        }
+        return graph.data(Block(std::move(signs)), node.shape());
+      });
+  is_settled_ = true;
+  for (std::size_t i = 0; i < outputs.size(); ++i) far_.all[outputs[i]] = evaluate(settled[i]);
 }
 
 void Orbit::run(Values& values, const Box& box) {
@@ -104,6 +142,7 @@ void Orbit::run(Values& values, const Box& box) {
 
 Orbit::Values& Orbit::evaluate() {
   const Expr distance2 = method_->terms.distance2;
+  is_settled_ = false;
   run(form().all, box_);
   if (is_near_) {
     const BigInterval excess = near_->all[distance2].front() - nearness_ * BigInterval::exactly(256);
@@ -175,7 +214,7 @@ void Orbit::advance() {
     rough.push_back((is_near_ ? optimum_[i] + box_[i] : box_[i]).to_interval());
     motion = std::max(motion, (next[i] - box_[i]).to_interval().magnitude());
   }
-  const double cost = (form().all.cost() + 1) * bits_ / 4;
+  const double cost = (form().all.cost() + 1) * (4 + bits_ / 24.0);
   const auto factor = is_defined(next) ? stretch_->over(rough, step_, motion, cost) : std::nullopt;
   if (factor) run(form().next, centre_);
   ++step_;

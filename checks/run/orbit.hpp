@@ -43,8 +43,12 @@ class Orbit {
   [[nodiscard]] Values& evaluate();
   /// After `evaluate`.
   void advance();
-  /// Narrows the enclosure to the exact current state.
+  /// After `evaluate`: narrows the enclosures to the exact current state.
   void narrow_to(const std::vector<Rational>& state);
+  /// After `evaluate`: the direction is wide, as it is where intervals cannot tell on which side of a kink they are.
+  [[nodiscard]] bool straddles_kink();
+  /// Evaluates again at the current state, given as a constant, with each kink's side found by algebra.
+  void settle_kinks(Expr state);
 
  private:
   struct Form {
@@ -65,7 +69,7 @@ class Orbit {
   std::vector<BigInterval> optimum_;
   Form far_;
   std::optional<Form> near_;
-  bool is_near_ = false, may_be_near_ = true;
+  bool is_near_ = false, may_be_near_ = true, has_kinks_ = false, is_settled_ = false;
   /// Below this squared distance, the form for a nearby optimum is tried.
   BigInterval nearness_;
 

@@ -52,17 +52,21 @@ class Follower {
       session_.deadline().check();
       session_.report([&] { return fmt::format("step {} of {}, at {} bits", orbit.step(), steps_, result_.bits); });
       const Iterate iterate{orbit.step(), orbit.evaluate(), [&] { return exact_.at(orbit.step(), result_.bits); }};
+      if (orbit.straddles_kink()) settle_kinks(orbit);
       if (iterate.step < recorded_) continue;
       const std::optional<StepRecord> record = examine(iterate);
       if (!record) return false;
       ledger_.add(*record);
       ++recorded_;
       if (record->is_last) return true;
-      if (exact_.step() == iterate.step && iterate.step > 0) {
-        orbit.narrow_to(exact_.state());
-        static_cast<void>(orbit.evaluate());
-      }
+      if (exact_.step() == iterate.step) orbit.narrow_to(exact_.state());
     }
+  }
+
+  void settle_kinks(Orbit& orbit) {
+    if (orbit.step() == 0) return orbit.settle_kinks(method_.start);
+    if (exact_.at(orbit.step(), result_.bits) == nullptr) return;
+    orbit.settle_kinks(method_.state.graph().data(Block(exact_.state()), method_.state.shape()));
   }
 
   /// Nothing if the precision was raised.

@@ -75,7 +75,14 @@ template <class T>
 void TapeRunner<T>::run() {
   T* const registers = registers_.data();
   for (const auto& [op, exponent, result, a, b] : tape_->instructions_) {
-    if constexpr (std::is_trivially_destructible_v<T>) {
+    if constexpr (std::is_same_v<T, double>) {
+      // For the commonest operations a call costs more than the arithmetic.
+      const double x = registers[a], y = registers[b];
+      registers[result] = op == Op::multiply   ? x * y
+                          : op == Op::add      ? x + y
+                          : op == Op::subtract ? x - y
+                                               : apply_operation(op, x, y, exponent);
+    } else if constexpr (std::is_trivially_destructible_v<T>) {
       // A result never shares a register with an operand, so it can be built in place.
       new (registers + result) T(apply_operation(op, registers[a], registers[b], exponent));
     } else {

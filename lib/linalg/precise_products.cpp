@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "linalg/detail/enclosures.hpp"
+#include "linalg/detail/integer_product.hpp"
 #include "linalg/detail/precision.hpp"
 #include "linalg/detail/tasks.hpp"
 
@@ -67,6 +68,9 @@ std::vector<BigInterval> enclose_product(MatrixView<BigInterval> a, std::span<co
 std::vector<BigInterval> enclose_product(MidRadView a, std::span<const BigInterval> x) {
   require_shape(a.cols() == x.size(), "the shapes of a product do not match");
   const int bits = greatest_precision(as_column(x));
+  if (a.is_point() && a.cols() >= 16) {
+    if (auto summed = detail::integer_product(a.mid, x, bits)) return std::move(*summed);
+  }
   std::vector<BigInterval> product(a.rows(), BigInterval::exactly(0, bits));
   for_each_task<AnyRounding>(a.rows(), a.rows() * a.cols() * cost_of_a_term, [&](std::size_t i) {
     for (std::size_t k = 0; k < x.size(); ++k) product[i] += entry_of(a, i, k, bits) * x[k];
