@@ -113,18 +113,27 @@ EnclosedVector enclosed(Graph& graph, const Vector& v, const Real& margin = 0) {
   return ranges;
 }
 
+SetDescription summands_of(Graph& graph, const clarke::Body& body) {
+  SetDescription description{std::nullopt, enclosed(graph, body.centre), {}, {}};
+  for (const clarke::Ball& ball : body.balls) {
+    description.balls.push_back({{}, ball.p});
+    for (const Vector& generator : ball.generators)
+      description.balls.back().generators.push_back(enclosed(graph, generator));
+  }
+  for (const std::vector<clarke::Body>& parts : body.hulls) {
+    description.hulls.emplace_back();
+    for (const clarke::Body& part : parts) description.hulls.back().push_back(summands_of(graph, part));
+  }
+  return description;
+}
+
 SetDescription describe(Graph& graph, const clarke::Body& body) {
-  SetDescription description{std::nullopt, enclosed(graph, body.centre), {}, body.hulls.size()};
+  SetDescription description = summands_of(graph, body);
   if (auto corners = vertices(graph, body)) {
     std::sort(corners->begin(), corners->end(),
               [](const auto& a, const auto& b) { return to_doubles(a) < to_doubles(b); });
     description.vertices.emplace();
     for (const Vector& corner : *corners) description.vertices->push_back(enclosed(graph, corner));
-  }
-  for (const clarke::Ball& ball : body.balls) {
-    description.balls.push_back({{}, ball.p});
-    for (const Vector& generator : ball.generators)
-      description.balls.back().generators.push_back(enclosed(graph, generator));
   }
   return description;
 }

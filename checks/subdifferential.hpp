@@ -23,7 +23,7 @@ struct SubdifferentialOptions : Options {
 /// An enclosure of each entry. Its ends are equal where the entry is known exactly.
 using EnclosedVector = std::vector<Range>;
 
-/// A convex set: `centre`, plus `balls`, plus `hull_count` further summands that are not shown.
+/// A convex set: `centre`, plus `balls`, plus the convex hull of each list in `hulls`.
 struct SetDescription {
   /// The combinations of the generators with coefficients in the unit ball dual to l_p. One generator gives a segment.
   struct Ball {
@@ -35,7 +35,7 @@ struct SetDescription {
   std::optional<std::vector<EnclosedVector>> vertices;
   EnclosedVector centre;
   std::vector<Ball> balls;
-  std::size_t hull_count = 0;
+  std::vector<std::vector<SetDescription>> hulls;
 };
 
 /// How a vector compares with the subdifferential.

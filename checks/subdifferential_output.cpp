@@ -24,7 +24,7 @@ Json json_of(const std::vector<Item>& items) {
 Json json_of(const SetDescription& set) {
   Json json = Json::object();
   if (set.vertices) json.set("vertices", json_of(*set.vertices));
-  if (set.hull_count > 0) return json;
+  if (!set.hulls.empty()) return json;
   Json segments = Json::list(), balls = Json::list();
   for (const SetDescription::Ball& ball : set.balls) {
     if (ball.generators.size() == 1) {
@@ -63,7 +63,7 @@ std::string listed(const std::vector<std::string>& lines) {
 
 std::string text_of(const SetDescription& set) {
   std::vector<std::string> lines;
-  if (set.vertices && (set.vertices->size() <= max_lines || set.hull_count > 0)) {
+  if (set.vertices && (set.vertices->size() <= max_lines || !set.hulls.empty())) {
     for (const EnclosedVector& vertex : *set.vertices) lines.push_back(text_of(vertex));
     if (lines.size() == 1) return fmt::format("the single point {}\n", lines[0]);
     if (set.centre.size() == 1) return fmt::format("the interval [{}]\n", joined(lines));
@@ -77,8 +77,8 @@ std::string text_of(const SetDescription& set) {
                         ? "+ [-1, 1] * " + generators[0]
                         : fmt::format("+ the {} unit ball on the axes {}", kind, joined(generators)));
   }
-  if (set.hull_count > 0)
-    lines.insert(lines.begin(), fmt::format("+ {} hull(s), too large or too round to list", set.hull_count));
+  if (!set.hulls.empty())
+    lines.insert(lines.begin(), fmt::format("+ {} hull(s), too large or too round to list", set.hulls.size()));
   return text_of(set.centre) + "\n" + listed(lines);
 }
 

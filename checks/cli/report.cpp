@@ -74,7 +74,11 @@ void Call::write_report(const Answer& answer, const Pictures& pictures) const {
   if (front_.has_arrays)
     page.preparation +=
         " The arrays that Python passed as data are not in this page: save them, and load them in the file.";
-  if (pictures) page.figures = pictures();
+  try {
+    if (pictures) page.figures = pictures();
+  } catch (const std::exception& error) {
+    page.figures = {{"No picture", error.what()}};
+  }
   write_file(text("--report"), to_html(page));
 }
 

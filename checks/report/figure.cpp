@@ -110,7 +110,7 @@ const char* style_of(Kind kind) {
     case Kind::diamonds:
       return "with points pt 13 ps 1.2";
     case Kind::crosses:
-      return "with points pt 2 ps 1.4 lw 3";
+      return "with points pt 2 ps 1.5";
   }
   return "";
 }
@@ -143,8 +143,9 @@ std::string settings_of(const Figure& figure) {
   const int height = figure.frame == Frame::strip ? 230 : figure.frame == Frame::wide ? 460 : 580;
   std::string text = fmt::format(
       "set encoding utf8\nset terminal svg size 720,{} dynamic noenhanced font 'sans-serif,14' background 'white'\n"
-      "set datafile separator comma\nset key below Left reverse samplen 2 width 1\nset tics out nomirror scale 0.6\n"
-      "set border lc '#666666'\nset palette defined ({})\nset offsets graph 0.04, graph 0.04, graph 0.05, graph 0.05\n",
+      "set datafile separator comma\nset key above Left reverse samplen 2 width 1\nset tics out nomirror scale 0.6\n"
+      "set border lc '#666666'\nset autoscale fix\nset cblabel offset 1\nset palette defined ({})\nset offsets graph "
+      "0.04, graph 0.04, graph 0.05, graph 0.05\n",
       height, palette_of(figure));
   if (figure.frame == Frame::wide) text += "set grid lt 1 lc '#e8e8e8'\n";
   if (figure.frame == Frame::square) text += "set size ratio 1\n";
@@ -199,16 +200,17 @@ std::string to_csv(const Figure& figure) {
     return csv_text((axis.holds_exponents ? "log10 of " : "") + axis.label);
   };
   const auto place = [](const Axis& axis, double value) {
-    return axis.names.empty() ? fmt::format("{}", value) : csv_text(axis.names.at(static_cast<std::size_t>(value)));
+    return axis.names.empty() ? fmt::format("{:.12g}", value)
+                              : csv_text(axis.names.at(static_cast<std::size_t>(value)));
   };
   std::string text = fmt::format("series,{},{},value,low,high,x2,y2\n", heading(figure.x), heading(figure.y));
   for (const Layer& layer : figure.layers) {
     for (const Layer::Row& row : layer.rows) {
-      if (!is_placed(row)) continue;
+      if (!is_placed(row) || (layer.kind == Kind::heat && !std::isfinite(row[2]))) continue;
       std::vector<std::string> cells{csv_text(layer.label), place(figure.x, row[0]), place(figure.y, row[1])};
       cells.resize(layer.kind == Kind::boxes ? 6 : layer.kind == Kind::bars ? 4 : 3);
       for (std::size_t i = 2; i < columns_of(layer.kind); ++i)
-        cells.push_back(std::isfinite(row[i]) ? fmt::format("{}", row[i]) : "");
+        cells.push_back(std::isfinite(row[i]) ? fmt::format("{:.12g}", row[i]) : "");
       cells.resize(8);
       text += joined(cells, ",") + "\n";
     }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <deque>
+#include <numbers>
 
 #include "checks/bound/bound.hpp"
 #include "checks/common/session.hpp"
@@ -9,6 +10,7 @@
 #include "checks/prove.hpp"
 #include "checks/report/pictures.hpp"
 #include "checks/report/slice.hpp"
+#include "expr/function_predicates.hpp"
 #include "kernel/cover/model.hpp"
 #include "search/claim_search.hpp"
 
@@ -112,7 +114,40 @@ bool has_values(const Figure& figure) {
   });
 }
 
+void append_entries(std::vector<double>& entries, const Json& nested, double unit) {
+  if (const auto value = Rational::parse(nested.text())) entries.push_back(unit * value->to_double());
+  for (const Json& item : nested.items()) append_entries(entries, item, unit);
+}
+
+/// A statement about a function has no margin, so the function itself is drawn, with the points that refute it.
+Figure function_figure(const Claim& claim, const RegionProperty& property, const ClaimResult& result) {
+  const Expr variable = claim.variables.front().symbol;
+  std::vector<Location> points;
+  if (result.evidence && !result.evidence->counterexamples.empty()) {
+    const Json& found = result.evidence->counterexamples.front().json;
+    for (const char* field : {"from", "between", "to"}) {
+      std::vector<double> entries;
+      append_entries(entries, found[field], found["unit"].text() == "pi" ? std::numbers::pi : 1);
+      if (entries.size() == variable.size()) points.push_back({{variable, entries}});
+    }
+  }
+  Slice slice(claim, points.empty() ? Location() : points[points.size() / 2]);
+  Figure figure = slice.draw(property.function(variable), "the function");
+  figure.caption.insert(0, "The function that the claim is about.");
+  if (points.empty()) return figure;
+  if (!slice.is_whole()) figure.caption += " The ends of the segment are projected onto it.";
+  Layer marks{Kind::crosses, "counterexample", Ink::black};
+  for (const Location& point : points) marks.rows.push_back(slice.position_of(point));
+  figure.layers.push_back({Kind::dashes, "segment", Ink::red, {marks.rows.front(), marks.rows.back()}, false});
+  figure.layers.push_back(marks);
+  return figure;
+}
+
 Figure figure_of(const Claim& claim, const ClaimResult& result) {
+  const auto* property = claim.conclusion.predicate_as<RegionProperty>();
+  if (property != nullptr && claim.variables.size() == 1 && result.verdict != Verdict::undefined &&
+      claim.variables.front().symbol.shape() == property->function.parameter.shape())
+    return function_figure(claim, *property, result);
   const Location witness = location_of(claim, result.evidence);
   const bool is_proved = result.verdict == Verdict::proved;
   Slice slice(claim, witness);

@@ -30,14 +30,14 @@ struct Shadow {
 /// The member that lies farthest in the direction (x, y).
 Row farthest(const SetDescription& set, const Shadow& shadow, double x, double y) {
   const auto height = [&](const Row& row) { return x * row[0] + y * row[1]; };
-  if (set.vertices) {
-    Row best{NAN};
-    for (const EnclosedVector& vertex : *set.vertices) {
-      if (const Row row = shadow(vertex); !(height(row) <= height(best))) best = row;
-    }
-    return best;
-  }
   Row point = shadow(set.centre);
+  for (const std::vector<SetDescription>& parts : set.hulls) {
+    Row best{NAN};
+    for (const SetDescription& part : parts) {
+      if (const Row row = farthest(part, shadow, x, y); !(height(row) <= height(best))) best = row;
+    }
+    for (const std::size_t axis : {0, 1}) point[axis] += best[axis];
+  }
   for (const SetDescription::Ball& ball : set.balls) {
     const double p = ball.p.to_double();
     double sum = 0;
@@ -54,10 +54,6 @@ Row farthest(const SetDescription& set, const Shadow& shadow, double x, double y
 
 void add_set(Figure& figure, const SetDescription& set, const Shadow& shadow, const std::string& label, Ink ink) {
   constexpr int directions = 720;
-  if (!set.vertices && set.hull_count > 0) {
-    figure.caption += " The " + label + " is not drawn: it is too large or too round to list.";
-    return;
-  }
   std::vector<Row> outline;
   for (int i = 0; i <= directions; ++i) {
     const double angle = 2 * std::numbers::pi * (i + 0.5) / directions;

@@ -95,6 +95,8 @@ Slice::Slice(const Claim& claim, const Location& anchor) : claim_(&claim), regio
     chart_sphere(sphere->symbol);
   } else if (!anchor.contains(first->symbol) || !chart_ball(*first)) {
     chart_coordinates(std::move(extents));
+    description_ = anchor.empty() ? " This is a slice: the other coordinates are in the middle of their ranges."
+                                  : " This is a slice: the other coordinates are those of the marked point.";
   }
   is_whole_ = dimension == axes_.size();
   if (is_whole_) description_.clear();
@@ -156,7 +158,7 @@ void Slice::chart_sphere(Expr variable) {
   pole[0] = pole[1] = 0;
   if (normalise(pole) == 0 || size == 3) pole = unit_vector(size, 2);
   directions_.push_back({variable, pole});
-  axes_.push_back({"latitude, towards " + (size == 3 ? entry_name(variable, 2) : "the other entries"), -96, 96});
+  axes_.push_back({"latitude, towards " + (size == 3 ? entry_name(variable, 2) : "the other entries"), -91, 91});
 }
 
 /// With many dimensions, a plane of two coordinates through a point near the rim would barely meet the ball.
@@ -193,9 +195,6 @@ void Slice::chart_coordinates(std::vector<Extent> extents) {
     const double padding = (extent.high - extent.low) * (rim - 1) / 2;
     axes_.push_back({entry_name(symbol, extent.entry), extent.low - padding, extent.high + padding});
   }
-  description_ =
-      " This is a slice: the other coordinates are held at the marked point or, with none, in the middle of their "
-      "ranges.";
 }
 
 Location Slice::location_at(double x, double y) const {

@@ -50,7 +50,8 @@ class Slice {
   bool chart_ball(const Variable& variable);
   void chart_coordinates(std::vector<Extent> extents);
   [[nodiscard]] Location location_at(double x, double y) const;
-  [[nodiscard]] Sample sample(const Location& point);
+  [[nodiscard]] Sample sample(const Location& point, bool with_value = true);
+  void zoom_to_region(Figure& figure);
   void draw_curve(Figure& figure, const std::string& label, std::size_t budget);
   void draw_surface(Figure& figure, const std::string& label, std::size_t budget);
 

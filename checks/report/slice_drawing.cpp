@@ -92,7 +92,7 @@ void add_heat(Figure& figure, const Layer& heat, std::size_t side, bool is_prove
 
 }  // namespace
 
-Slice::Sample Slice::sample(const Location& point) {
+Slice::Sample Slice::sample(const Location& point, bool with_value) {
   claim_->graph->deadline.check();
   for (const auto& [variable, values] : point) evaluator_.bind(variable, values);
   for (const auto& [variable, member] : members_) {
@@ -102,14 +102,14 @@ Slice::Sample Slice::sample(const Location& point) {
   }
   Sample result{no_value, 0, no_value};
   result.inside = margin_of(region_, evaluator_, &result.equation) + rounding_noise;
-  if (!(result.inside >= 0)) return result;
+  if (!with_value || !(result.inside >= 0)) return result;
   result.value = value_ ? evaluator_(value_).front() : margin_of(claim_->conclusion, evaluator_);
   if (is_proved_ && std::abs(result.value) < rounding_noise) result.value = std::max(result.value, 0.0);
   return result;
 }
 
 Figure Slice::draw(Expr value, const std::string& label, bool is_proved) {
-  constexpr std::size_t operations = 400'000'000, node_overhead = 100;
+  constexpr std::size_t operations = 2'000'000'000, node_overhead = 500;
   value_ = value;
   is_proved_ = is_proved;
   std::vector<Expr> terms = (value ? region_ : region_ && claim_->conclusion).expressions();
@@ -139,7 +139,28 @@ void Slice::draw_curve(Figure& figure, const std::string& label, std::size_t bud
   figure.layers.push_back(curve);
 }
 
+/// Assumptions may leave only a corner of the ranges.
+void Slice::zoom_to_region(Figure& figure) {
+  constexpr std::size_t side = 41;
+  std::vector<Row> inside;
+  for (std::size_t at = 0; at < side * side; ++at) {
+    const double x = position(figure.x, at % side, side), y = position(figure.y, at / side, side);
+    if (sample(location_at(x, y), false).inside >= 0) inside.push_back({x, y});
+  }
+  if (inside.empty()) return;
+  if (sample(anchor_, false).inside >= 0) inside.push_back(position_of(anchor_));
+  for (const std::size_t i : {0, 1}) {
+    Axis& axis = i == 0 ? figure.x : figure.y;
+    const auto [low, high] =
+        std::minmax_element(inside.begin(), inside.end(), [&](const Row& a, const Row& b) { return a[i] < b[i]; });
+    const double padding = 1.5 * (axis.high - axis.low) / side;
+    axis.low = std::max(axis.low, (*low)[i] - padding);
+    axis.high = std::min(axis.high, (*high)[i] + padding);
+  }
+}
+
 void Slice::draw_surface(Figure& figure, const std::string& label, std::size_t budget) {
+  if (!value_) zoom_to_region(figure);
   const std::size_t side = std::clamp<std::size_t>(static_cast<std::size_t>(std::sqrt(budget)), 15, 121) | 1U;
   Layer heat{Kind::heat, label};
   std::vector<Row> inside, equation;

@@ -4,6 +4,7 @@ import ctypes
 import ctypes.util
 import os
 import pickle
+import shutil
 import signal
 import threading
 from decimal import Decimal
@@ -146,3 +147,12 @@ def test_tensors_are_exact_even_when_torch_flushes_subnormals() -> None:
         assert basin.prove(text, data={"w": weights, "h": half})
     finally:
         torch.set_flush_denormal(False)
+
+
+@pytest.mark.skipif(not shutil.which("gnuplot"), reason="gnuplot is not on the PATH")
+def test_a_notebook_shows_the_pictures_of_a_report(tmp_path: Path) -> None:
+    claims = "var z[2] in [0, 1]  # <figure><script></figure>\nclaim c: dot(a, z) <= 2"
+    result = basin.prove(claims, data={"a": np.array([1.0, 2.0])}, report=tmp_path / "page.html")
+    assert result["c"].verdict == "refuted"
+    assert result._repr_html_().count("<img ") == 1 and "<script" not in result._repr_html_()
+    assert "The arrays that Python passed" in (tmp_path / "page.html").read_text()
