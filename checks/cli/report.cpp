@@ -29,9 +29,7 @@ std::string shown_text(const Source& source) {
 
 void Call::begin_report() {
   report::require_destination(text("--report"));
-  claims_ = shown_text(has("FAMILY")   ? template_of(Source::file(text("FAMILY")))
-                       : has("--with") ? Source::file(text("--with"))
-                                       : source());
+  claims_ = shown_text(has("FAMILY") ? template_of(source("FAMILY")) : source(has("--with") ? "--with" : "FILE"));
 }
 
 std::string Call::shell_line() const {
@@ -43,7 +41,7 @@ std::string Call::shell_line() const {
     arguments += " " + shell_word(word);
     needs_separator |= is_dashed(word);
   };
-  if (front_.source || has("FILE")) add_argument(has("FILE") ? text("FILE") : "file.claim");
+  if (has("FILE")) add_argument(text("FILE"));
   for (const Parameter& parameter : command_->parameters) {
     if (parameter.name.starts_with("--")) {
       value_counts[parameter.name] =

@@ -50,7 +50,7 @@ class ProgramTest(unittest.TestCase):
 
     def test_bad_usage_names_its_cause(self) -> None:
         for words, cause in [
-            ((), "Usage"),
+            ((), "basin COMMAND --help"),
             (("proof",), "no command 'proof'"),
             (("prove",), "FILE is required"),
             (("prove", "absent.claim"), "absent.claim"),

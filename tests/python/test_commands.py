@@ -116,3 +116,13 @@ def test_autograd_on_a_network_is_a_subgradient_up_to_rounding(precision: str) -
         basin.assert_subgradient(gradient, loss, point, data={"X": inputs}, allow_rounding=False)
     with pytest.raises(AssertionError):
         basin.assert_subgradient(gradient | {"v": head.grad + 1e-3}, loss, point, data={"X": inputs})
+
+
+def test_a_report_shows_claims_that_were_given_as_text(tmp_path: Path) -> None:
+    page = tmp_path / "page.html"
+    assert basin.prove(QUADRATIC, report=page).figures
+    assert "basin prove file.claim" in page.read_text() and "claim regular" in page.read_text()
+    basin.clarke("c*abs(x)", {"x": 0}, with_="let c = 2", report=page)
+    assert "let c = 2" in page.read_text()
+    basin.sweep("let u = uniform()\nclaim low: u < 1/2", seeds=2, out=tmp_path / "results", report=page)
+    assert "claim low" in page.read_text()

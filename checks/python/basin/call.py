@@ -62,7 +62,7 @@ def file_or_text(source: Source) -> Path | Text:
 
 def _word(value: Any) -> bytes:
     if isinstance(value, Text):
-        return b"<text>"
+        return b"file.claim"  # what a report calls it
     return os.fsencode(value if isinstance(value, os.PathLike) else text_from(value))
 
 
