@@ -11,7 +11,10 @@
 namespace basin {
 
 StatedClaim as_stated(const Claim& claim) {
-  return {claim, "", claim.correlation ? claim.correlation->optimum : claim.sharpness ? claim.sharpness->optimum : Expr()};
+  return {claim, "",
+          claim.correlation ? claim.correlation->optimum
+          : claim.sharpness ? claim.sharpness->optimum
+                            : Expr()};
 }
 
 const Claim& step_claim(const Session& session, const Document& document, bool or_sharp) {
@@ -69,7 +72,8 @@ Relatives::Relatives(const Document& document, const Claim& claim)
   } catch (const InputError&) {
   }
   texts_ = {"its_direction", "its_point", "its_optimum", "", "", "its_eps"};
-  bindings_ = {{texts_[0], given.direction}, {texts_[1], given.point}, {texts_[2], given.optimum}, {texts_[5], given.eps}};
+  bindings_ = {
+      {texts_[0], given.direction}, {texts_[1], given.point}, {texts_[2], given.optimum}, {texts_[5], given.eps}};
 }
 
 void Relatives::require_certifiable() const {
@@ -79,7 +83,8 @@ void Relatives::require_certifiable() const {
 }
 
 StatedClaim Relatives::correlated(const std::string& name, const std::string& alpha, const std::string& beta) const {
-  return state(name, "correlated", fmt::format("{}, {}, {}, {}, {}, {}", texts_[0], texts_[1], texts_[2], alpha, beta, texts_[5]));
+  return state(name, "correlated",
+               fmt::format("{}, {}, {}, {}, {}, {}", texts_[0], texts_[1], texts_[2], alpha, beta, texts_[5]));
 }
 
 StatedClaim Relatives::contracts(const std::string& name, const std::string& eta, const Rational& rate) const {
@@ -98,8 +103,11 @@ std::optional<StatedClaim> Relatives::invariant(const std::string& name, const s
   const Substitution move = *placing(correlation.point, correlation.point - length * correlation.direction);
   stated.claim.conclusion = region_of(*claim_, correlation.point).substitute(move);
   for (const Hazard& hazard : claim_->assumptions.is_true() ? std::vector<Hazard>() : claim_->hazards) {
+    // The conclusion does not test assumptions about other variables, so they guard nothing in it.
+    const Formula own = parts_about(hazard.possible, correlation.point);
+    const Formula possible = own.is_true() ? hazard.possible : hazard.possible || own;
     stated.claim.hazards.push_back(
-        {hazard.possible.substitute(move) && claim_->assumptions, Formula::truth(false), hazard.term, hazard.reason});
+        {possible.substitute(move) && claim_->assumptions, Formula::truth(false), hazard.term, hazard.reason});
   }
   return stated;
 }

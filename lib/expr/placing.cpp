@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "expr/build.hpp"
+#include "expr/function_predicates.hpp"
 
 namespace basin {
 
@@ -28,15 +29,18 @@ bool is_about(const Formula& formula, Expr point) {
          std::all_of(variables.begin(), variables.end(), [&](Expr variable) { return mentions(point, variable); });
 }
 
+Formula parts_about(const Formula& formula, Expr point) {
+  std::vector<Formula> parts = conjuncts_of(formula);
+  std::erase_if(parts, [&](const Formula& part) { return !is_about(part, point); });
+  return Formula::all(std::move(parts));
+}
+
 Formula region_of(const Claim& claim, Expr point) {
   std::vector<Formula> parts;
   for (const Variable& variable : claim.variables) {
     if (mentions(point, variable.symbol)) parts.push_back(variable.constraint);
   }
-  const Formula& assumed = claim.assumptions;
-  for (const Formula& part : assumed.kind() == Formula::Kind::all ? assumed.parts() : std::span(&assumed, 1)) {
-    if (is_about(part, point)) parts.push_back(part);
-  }
+  parts.push_back(parts_about(claim.assumptions, point));
   return Formula::all(std::move(parts));
 }
 

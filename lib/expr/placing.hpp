@@ -14,6 +14,9 @@ namespace basin {
 /// Whether the formula has a free variable, and each is one of the point's.
 [[nodiscard]] bool is_about(const Formula& formula, Expr point);
 
+/// The conjuncts that are about the point.
+[[nodiscard]] Formula parts_about(const Formula& formula, Expr point);
+
 /// The regions of the point's variables, and the assumptions that are about them alone.
 [[nodiscard]] Formula region_of(const Claim& claim, Expr point);
 

@@ -55,7 +55,15 @@ Expr parameter_for(const Call& call, const Variable& variable, std::string name)
   return call.graph().variable(name, variable.symbol.shape());
 }
 
+Expr anywhere_for(const Variable& variable) {
+  return variable.symbol.graph().variable(variable.symbol.name() + "#anywhere", variable.symbol.shape());
+}
+
 Formula is_convex_set(const Call& call, const Variable& variable) {
+  for (const Hazard& hazard : call.elaborator.scope().hazards_when_moved(variable)) {
+    call.elaborator.needs().add({hazard.possible.substitute({{variable.symbol, anywhere_for(variable)}}),
+                                 Formula::truth(false), hazard.term, hazard.reason});
+  }
   const Expr parameter = parameter_for(call, variable, variable.symbol.name() + "#set");
   return has_property(OnRegion::convex_set, {parameter, call.graph().constant(0)},
                       region_at(call, variable, parameter));
@@ -63,7 +71,7 @@ Formula is_convex_set(const Call& call, const Variable& variable) {
 
 /// The function must be defined on the whole region, even under an `implies` that restricts the variable.
 void record_on_region(const Call& call, const Abstraction& function, const Variable& variable) {
-  const Expr anywhere = call.graph().variable(variable.symbol.name() + "#anywhere", variable.symbol.shape());
+  const Expr anywhere = anywhere_for(variable);
   for (const Hazard& hazard : function.hazards) {
     call.elaborator.needs().add(
         {region_at(call, variable, anywhere) && hazard.possible.substitute({{function.parameter, anywhere}}),

@@ -2,17 +2,10 @@
 
 #include <algorithm>
 
-#include "expr/function_predicates.hpp"
 #include "expr/placing.hpp"
 
 namespace basin {
 namespace {
-
-Formula parts_about(const Formula& formula, Expr point) {
-  std::vector<Formula> parts = conjuncts_of(formula);
-  std::erase_if(parts, [&](const Formula& part) { return !is_about(part, point); });
-  return Formula::all(std::move(parts));
-}
 
 // Those that can belong to the parts of an assumption that are about the point alone.
 Needs needs_about(const Needs& needs, Expr point) {
@@ -124,6 +117,21 @@ std::vector<Hazard> Scope::hazards_of_region(Expr point) const {
   for (const auto& [formula, needs] : parts) {
     all.include_where(guard, needs);
     guard = guard && formula;
+  }
+  return all.hazards();
+}
+
+std::vector<Hazard> Scope::hazards_when_moved(const Variable& variable) const {
+  const auto mentions_it = [&](const Needs& needs) {
+    return std::find(needs.mentions().begin(), needs.mentions().end(), variable.symbol) != needs.mentions().end();
+  };
+  if (std::none_of(regions_.begin(), regions_.end(), [&](const Region& other) { return mentions_it(other.needs); }))
+    return {};
+  Needs all;
+  for (std::size_t i = 0; i < assumptions_.size(); ++i) {
+    const Needs& needs = assumptions_[i].needs;
+    if (needs.has_hazards() && mentions_it(needs))
+      all.include_where(variable.constraint && assumptions_before(i), needs);
   }
   return all.hazards();
 }

@@ -47,6 +47,8 @@ class Scope {
 
   /// Where `region_of` a point has no value. Only parts of that same condition serve as guards.
   [[nodiscard]] std::vector<Hazard> hazards_of_region(Expr point) const;
+  /// Where an assumption has no value once the variable moves alone, and so out of the regions that depend on it.
+  [[nodiscard]] std::vector<Hazard> hazards_when_moved(const Variable& variable) const;
 
  private:
   struct Assumption {

@@ -46,6 +46,12 @@ bool proves(const std::string& body, const std::string& claim, Step step) {
 
 using Numbers = std::vector<Rational>;
 
+TEST_CASE("a hole in a region is not hidden by a later region that avoids it", "[functions]") {
+  const std::string start = "var z in [-1, 1]\nvar y in [0, z - 0.5]\nassume ", end = "\nclaim c: convex_set(z)";
+  CHECK(replayed_verdict(start + "log(z + 2) > 0.1" + end, 3) == "proved");
+  CHECK(replayed_verdict(start + "log(z^2 - 0.01) > -90" + end, 3) != "proved");
+}
+
 TEST_CASE("a modulus is proved at its best value and refuted just past it", "[functions]") {
   check_all({
       {"t^2", "strongly_convex(f, x, 2)", "strongly_convex(f, x, 2 + 1e-30)"},
