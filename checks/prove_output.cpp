@@ -60,6 +60,7 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"segment", "a counterexample"},
       {"separate", "bounding each part of a sum"},
       {"shift", ""},
+      {"somewhere", ""},
       {"span", "reduction to inner products"},
       {"spectral", "eigenvalue bounds on secant matrices"},
       {"sharp_ball", "an eigenvalue bound on the kinks"},

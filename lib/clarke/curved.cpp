@@ -217,6 +217,16 @@ class CurvedCell {
     return combination_of(std::span(columns).first(size), scaled(columns.back(), -1));
   }
 
+  // A wall with a root that vanishes at the point has no power series, and past the second order its formal derivatives
+  // along a path can simplify to a wrong 0.
+  [[nodiscard]] std::size_t trusted_degree() const {
+    for (const Expr node : postorder(walls_)) {
+      if (node.is_constant() || (node.op() != Op::sqrt && node.op() != Op::real_power)) continue;
+      if (!(vector_of(moved(node.operand(), {}, {})).front().known_sign() > 0)) return 2;
+    }
+    return max_path_degree;
+  }
+
   // A path enters the cell if the first nonzero coefficient of every wall along it is positive.
   [[nodiscard]] bool has_path(const Vector& start) const {
     std::vector<Vector> path = {start};
@@ -231,7 +241,7 @@ class CurvedCell {
       }
       open = std::move(still_open);
       if (open.empty()) return true;
-      const auto next = path.size() < max_path_degree ? continuation(path, open) : std::nullopt;
+      const auto next = path.size() < trusted_degree() ? continuation(path, open) : std::nullopt;
       if (!next) return false;
       path.push_back(*next);
     }

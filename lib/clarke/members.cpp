@@ -13,7 +13,7 @@ namespace basin::clarke {
 namespace {
 
 Formula in_dual_ball(Expr coefficients, const Rational& p) {
-  if (coefficients.size() == 1) return is_nonnegative(1 - abs(coefficients));
+  if (coefficients.size() == 1 || p == 1) return is_nonnegative(1 - abs(coefficients));
   if (p == 2) return is_nonnegative(1 - sqnorm(coefficients));
   return is_nonnegative(1 - sum(pow(abs(coefficients), coefficients.graph().constant(p / (p - 1)))));
 }

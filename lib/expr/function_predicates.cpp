@@ -91,6 +91,17 @@ std::shared_ptr<const Predicate> PointProperty::with_operands(std::span<const Ex
   return std::make_shared<PointProperty>(type, changed, own[2]);
 }
 
+std::string Somewhere::kind() const { return "somewhere " + skeleton_of(condition); }
+
+std::vector<Expr> Somewhere::operands() const { return with_expressions_of(condition, variables); }
+
+std::vector<Expr> Somewhere::bound_variables() const { return with_bound_variables_of(condition, variables); }
+
+std::shared_ptr<const Predicate> Somewhere::with_operands(std::span<const Expr> operands) const {
+  const auto own = take(operands, variables.size());
+  return std::make_shared<Somewhere>(std::vector(own.begin(), own.end()), taking_expressions(condition, operands));
+}
+
 Formula has_property(RegionProperty::Type type, const ScalarFunction& function, const Formula& region, Expr modulus) {
   if (!modulus) modulus = function.parameter.graph().constant(0);
   return Formula::holds(std::make_shared<RegionProperty>(type, function, region, modulus));

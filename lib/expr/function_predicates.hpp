@@ -56,6 +56,20 @@ class PointProperty final : public Predicate {
   const Expr point;
 };
 
+/// The condition holds for some values of the variables.
+class Somewhere final : public Predicate {
+ public:
+  Somewhere(std::vector<Expr> bound, Formula formula) : variables(std::move(bound)), condition(std::move(formula)) {}
+
+  [[nodiscard]] std::string kind() const override;
+  [[nodiscard]] std::vector<Expr> operands() const override;
+  [[nodiscard]] std::vector<Expr> bound_variables() const override;
+  [[nodiscard]] std::shared_ptr<const Predicate> with_operands(std::span<const Expr> operands) const override;
+
+  const std::vector<Expr> variables;
+  const Formula condition;
+};
+
 /// A null modulus stands for 0.
 [[nodiscard]] Formula has_property(RegionProperty::Type type, const ScalarFunction& function, const Formula& region,
                                    Expr modulus = {});

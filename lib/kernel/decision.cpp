@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "expr/function_predicates.hpp"
+
 namespace basin {
 namespace {
 
@@ -16,6 +18,21 @@ Formula within_regions(const Claim& claim, const Hazard& hazard, Formula conditi
       conditions = variable->constraint && conditions;
   }
   return conditions;
+}
+
+std::vector<Expr> variables_of_claim(const Claim& claim) {
+  std::vector<Expr> variables = claim.assumptions.variables();
+  for (const Expr variable : claim.conclusion.variables()) variables.push_back(variable);
+  for (const Variable& variable : claim.variables) variables.push_back(variable.symbol);
+  return variables;
+}
+
+// A hazard of a whole region, or of a Goldstein ball, has a variable of its own for the place. A witness must avoid the
+// hazard at every place, and so does not get to choose one.
+Formula at_any_place(const Formula& hazard, const std::vector<Expr>& of_claim) {
+  std::vector<Expr> places = hazard.variables();
+  std::erase_if(places, [&](Expr place) { return std::count(of_claim.begin(), of_claim.end(), place) > 0; });
+  return places.empty() ? hazard : Formula::holds(std::make_shared<Somewhere>(std::move(places), hazard));
 }
 
 }  // namespace
@@ -39,7 +56,8 @@ std::vector<Goal> obligations(const Claim& claim, Verdict verdict) {
 
 Goal refutation_goal(const Claim& claim) {
   std::vector<Formula> parts{claim.regions()};
-  for (const Hazard& hazard : claim.hazards) parts.push_back(!hazard.possible);
+  const std::vector<Expr> variables = variables_of_claim(claim);
+  for (const Hazard& hazard : claim.hazards) parts.push_back(!at_any_place(hazard.possible, variables));
   parts.insert(parts.end(), {claim.assumptions, !claim.conclusion});
   return {*claim.graph, Formula::all(std::move(parts))};
 }
@@ -48,9 +66,11 @@ Goal refutation_goal(const Claim& claim) {
 // But where an earlier one is only possible, that term may have a value other than its formula's, so nothing follows.
 Goal undefinedness_goal(const Claim& claim, std::size_t hazard) {
   require(hazard < claim.hazards.size(), "the claim has no such hazard");
+  const std::vector<Expr> variables = variables_of_claim(claim);
   std::vector<Formula> parts;
   for (const Hazard& earlier : std::span(claim.hazards).first(hazard)) {
-    if (earlier.possible != earlier.certain) parts.push_back(!earlier.possible || earlier.certain);
+    if (earlier.possible != earlier.certain)
+      parts.push_back(!at_any_place(earlier.possible, variables) || earlier.certain);
   }
   parts.push_back(claim.hazards[hazard].certain);
   return {*claim.graph, within_regions(claim, claim.hazards[hazard], Formula::all(std::move(parts)))};

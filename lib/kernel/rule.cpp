@@ -43,6 +43,7 @@ Rule rule_named(std::string_view name) {
       {"sharp_cap", sharp_cap_rule},
       {"sharp_cells", sharp_cells_rule},
       {"shift", shift_rule},
+      {"somewhere", somewhere_rule},
       {"span", span_rule},
       {"spectral", spectral_rule},
       {"squares", squares_rule},

@@ -55,9 +55,20 @@ Value goldstein_set(const Call& call) {
   return set_value(ConvexSet::goldstein({function.parameter, function.body}, point, radius));
 }
 
+// The formula for the support of a moving subdifferential has no value where a root vanishes, even if the set has one.
+void record_roots(const Call& call, const ConvexSet& set) {
+  for (const ConvexSet& part : set.parts()) record_roots(call, part);
+  if (set.kind() != ConvexSet::Kind::clarke || set.is_constant()) return;
+  call.record(clarke::may_be_singular(set.function(), set.point()), Formula::truth(false),
+              "no formula is known for it where a root vanishes");
+}
+
 // The value of a measure does not matter where a set is undefined, since the hazard decides the verdict.
 template <class Measure>
 Value measured(const Call& call, Measure measure) {
+  for (const Operand& operand : call.arguments) {
+    if (operand.is<SetPointer>()) record_roots(call, *operand.set());
+  }
   try {
     return measure();
   } catch (const clarke::NotLipschitz&) {

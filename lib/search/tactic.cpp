@@ -29,6 +29,7 @@ std::span<const Tactic> tactics() {
       {"cases", cases_tactic, has_cases},
 
       // Predicates.
+      {"somewhere", somewhere_tactic},
       {"region_property", settle_region_property},
       {"point_property", settle_point_property},
       {"psd", try_semidefinite},

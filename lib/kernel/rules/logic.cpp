@@ -1,6 +1,7 @@
 #include "kernel/rules/logic.hpp"
 
 #include "expr/build.hpp"
+#include "expr/function_predicates.hpp"
 #include "expr/identity.hpp"
 #include "kernel/regions.hpp"
 #include "kernel/truth.hpp"
@@ -65,6 +66,13 @@ std::vector<Goal> cases_rule(const Goal& goal, const Step& step, Precision /*pre
   }
   require(!subgoals.empty(), "the literal has no alternatives");
   return subgoals;
+}
+
+// With no other literal, nothing else can mention the variables that become free.
+std::vector<Goal> somewhere_rule(const Goal& goal, const Step& /*step*/, Precision /*precision*/) {
+  const auto* somewhere = goal.formula().predicate_as<Somewhere>();
+  require(somewhere != nullptr && goal.formula().kind() == Formula::Kind::holds, "the goal is of another kind");
+  return {Goal(goal.graph(), somewhere->condition)};
 }
 
 }  // namespace basin

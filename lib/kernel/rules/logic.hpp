@@ -14,6 +14,9 @@ std::vector<Goal> identity_rule(const Goal& goal, const Step& step, Precision pr
 /// `cases`: one subgoal for each of the `alternatives` of "literal".
 std::vector<Goal> cases_rule(const Goal& goal, const Step& step, Precision precision);
 
+/// `somewhere`: the only literal says that a condition holds somewhere. The subgoal is that condition.
+std::vector<Goal> somewhere_rule(const Goal& goal, const Step& step, Precision precision);
+
 /// Formulas of which one holds wherever the literal does: the parts of an `or`, the entries of a `some_entry`, the two
 /// signs of a nonzero scalar, or the factors of a zero product. Empty for any other literal.
 [[nodiscard]] std::vector<Formula> alternatives(const Formula& literal);

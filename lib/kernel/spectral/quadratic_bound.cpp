@@ -237,6 +237,8 @@ LowerBounds<T> QuadraticBounds<T>::below(const Curved& function, const Quartic& 
   const Sorted sorted = sort(linear, function.values);
   Expr fourth_powers;
   if (!quartic.weights.empty()) {
+    const std::optional<Region>& parameter = setting_->frame.parameter;
+    require(!parameter || parameter->variable.shape() == variable.shape(), "the parameter does not fit the rows");
     fourth_powers = variable.graph().data(Block(std::vector(quartic.weights.begin(), quartic.weights.end())),
                                           {quartic.weights.size()});
     subtract_quartic(rows_of(sorted.quartic_matrix()), setting_->values(fourth_powers), quartic.bound, bounds.base);

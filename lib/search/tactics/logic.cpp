@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expr/function_predicates.hpp"
 #include "kernel/rules/logic.hpp"
 #include "search/tactic.hpp"
 
@@ -40,6 +41,11 @@ Outcome identity_tactic(Solver& solver, const Goal& goal, Effort effort) {
   if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
   if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
   return solver.apply(goal, Step("identity").set("literal", goal.literals().size() - 1), effort);
+}
+
+Outcome somewhere_tactic(Solver& solver, const Goal& goal, Effort effort) {
+  if (goal.formula().predicate_as<Somewhere>() == nullptr) return Outcome::exhausted();
+  return solver.apply(goal, Step("somewhere"), effort);
 }
 
 bool has_cases(const Goal& goal) { return literal_to_split(goal).has_value(); }

@@ -7,6 +7,7 @@ namespace basin {
 
 [[nodiscard]] Outcome evaluate_tactic(Solver& solver, const Goal& goal, Effort effort);
 [[nodiscard]] Outcome identity_tactic(Solver& solver, const Goal& goal, Effort effort);
+[[nodiscard]] Outcome somewhere_tactic(Solver& solver, const Goal& goal, Effort effort);
 
 /// Splits a disjunction, or a conclusion that is an equation.
 [[nodiscard]] Outcome cases_tactic(Solver& solver, const Goal& goal, Effort effort);
