@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernel/rules/radial.hpp"
 #include "search/settle.hpp"
 #include "search/tactic.hpp"
 #include "search/tight_point.hpp"
@@ -183,7 +184,9 @@ const Summit* best_summit(Solver& solver, const Goal& goal) {
 
 Outcome hunt_tactic(Solver& solver, const Goal& goal, Effort effort) {
   if (goal.variables().empty()) return solver.confirm(goal, {}, effort);
-  Hunt(solver, goal, effort).run();
+  // A counterexample on a face of the `radial` rule would be one of the goal above, which has its own hunt.
+  const bool is_face = std::any_of(goal.variables().begin(), goal.variables().end(), is_radial_distance);
+  Hunt(solver, goal, {is_face ? effort.level / 4 : effort.level}).run();
   const std::optional<Witness>& witness = solver.state<Trail>(goal).witness;
   return witness ? Outcome(*witness) : Outcome::needs_effort(effort.level < last_level);
 }

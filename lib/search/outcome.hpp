@@ -14,6 +14,8 @@ struct Outcome {
   std::optional<Witness> witness;
   /// More effort might help.
   bool unfinished = false;
+  /// Set by an unfinished method that expects to succeed: the later ones then work this many levels lower.
+  int lead = 0;
 
   Outcome() = default;
   Outcome(Proof found) : proof(std::move(found)) {}

@@ -105,12 +105,14 @@ Outcome Solver::attempt(const Goal& goal, Effort effort) {
   record.exhausted.resize(tactics().size());
   Outcome outcome;
   bool unfinished = false;
+  int lead = 0;
   for (std::size_t i = 0; i < tactics().size() && !outcome.decided(); ++i) {
     const Tactic& tactic = tactics()[i];
-    if (!record.exhausted[i]) {
+    if (!record.exhausted[i] && lead <= effort.level) {
       goal.graph().deadline.check();
       const auto start = Deadline::Clock::now();
-      outcome = run(tactic, *this, goal, effort, memory_->speculating);
+      outcome = run(tactic, *this, goal, {effort.level - lead}, memory_->speculating);
+      lead = std::max(lead, outcome.unfinished ? outcome.lead : 0);
       record.exhausted[i] = !outcome.unfinished;
       unfinished = unfinished || outcome.unfinished;
       trace(tactic.name, goal, effort, memory_->depth, outcome, Deadline::Clock::now() - start);
@@ -118,6 +120,7 @@ Outcome Solver::attempt(const Goal& goal, Effort effort) {
     if (tactic.takes_over != nullptr && tactic.takes_over(goal)) break;
   }
   outcome.unfinished = unfinished && !outcome.decided();
+  outcome.lead = 0;
   record.level = effort.level;
   if (!outcome.unfinished) {
     record.states.clear();

@@ -92,6 +92,15 @@ TEST_CASE("points of equality are found wherever they are", "[search]") {
   }
 }
 
+TEST_CASE("every subgradient is covered across a kink", "[search]") {
+  // The best constant is approached at x, and is near 0.95.
+  const std::string head =
+      "let A = [[1, 0, 1], [0, 1, -1], [2, 1, 0], [1, -1, 2], [0, 2, 1], [-1, 1, 2]]\nlet x = [1, 1/2, 1/4]\n"
+      "def f(z) = mean(abs((A @ z)^2 - (A @ x)^2))\nvar z[3] in ball(x, 0.1)\nvar v in clarke(f, z)\nclaim c: ";
+  CHECK(replayed_verdict(head + "sharp(v, z, x, 0.8)") == "proved");
+  CHECK(replayed_verdict(head + "sharp(v, z, x, 0.96)") == "refuted");
+}
+
 TEST_CASE("each verdict comes with its evidence", "[search]") {
   const std::string head = "var x in [0, 2]\nvar q[3] in sphere()\nvar w\nclaim c: ";
   const std::vector<std::pair<std::string, std::string>> cases = {

@@ -3,11 +3,36 @@
 #include <algorithm>
 #include <cmath>
 
+#include "expr/build.hpp"
 #include "expr/derivative.hpp"
 #include "kernel/ranges.hpp"
 
 namespace basin {
 namespace {
+
+/// The term with each of `signs` written once, times its coefficient, in the addends that are affine in them. Otherwise
+/// a sign that ranges over [-1, 1] would count in full at each occurrence, even where its coefficient is zero.
+Expr collect_signs(Expr term, const std::vector<Expr>& signs) {
+  Graph& graph = term.graph();
+  Substitution to_zero;
+  for (const Expr sign : signs) to_zero[sign] = graph.constant(0);
+  const auto has_signs = [&](std::span<const Expr> terms) {
+    const std::vector<Expr> used = variables_of(terms);
+    return std::any_of(used.begin(), used.end(), [&](Expr variable) { return to_zero.contains(variable); });
+  };
+  const auto collected = [&](Expr part) {
+    std::vector<Expr> products = gradient(part, signs);
+    if (has_signs(products)) return Expr();
+    for (std::size_t i = 0; i < signs.size(); ++i) products[i] = signs[i] * products[i];
+    return substitute(part, to_zero) + sum(graph, products);
+  };
+  if (const Expr whole = collected(term)) return whole;
+  std::vector<Expr> affine, others;
+  for (const auto& [factor, rest] : addends_of(term))
+    (has_signs(gradient(rest, signs)) ? others : affine).push_back(factor * rest);
+  const Expr part = collected(sum(graph, affine));
+  return part ? part + sum(graph, others) : term;
+}
 
 /// The outputs that Enclosures describes.
 ///
@@ -16,16 +41,18 @@ namespace {
 /// Each comes back as the unsimplified max(s, s). As a plain sign it could cancel against one that differentiation
 /// brought in, which stands for the value at another point.
 std::vector<Expr> enclosure_terms(Expr term, int order, std::span<const Expr> expanded, std::span<const Expr> centres) {
-  if (order == 0) return {term};
   Substitution hide, reveal, to_centre;
+  std::vector<Expr> signs;
   for (const Expr node : postorder(term)) {
     if (node.op() != Op::sign) continue;
     const Expr stand_in = term.graph().variable("#sign" + std::to_string(hide.size()));
     hide[node] = stand_in;
     reveal[stand_in] = term.graph().make(Op::max, {}, node, node);
+    signs.push_back(stand_in);
   }
   for (std::size_t i = 0; i < expanded.size(); ++i) to_centre[expanded[i]] = centres[i];
-  const Expr continuous = substitute(term, hide);
+  const Expr continuous = signs.empty() ? term : collect_signs(substitute(term, hide), signs);
+  if (order == 0) return {signs.empty() ? term : substitute(continuous, reveal)};
   const std::vector<Expr> slopes = gradient(continuous, expanded);
   std::vector<Expr> outputs{continuous, substitute(continuous, to_centre)};
   outputs.insert(outputs.end(), slopes.begin(), slopes.end());

@@ -32,7 +32,7 @@ struct Plan {
 
 /// A stated bound that every box satisfies cannot close one.
 bool is_implied_by_ranges(const Goal& goal, const Atom& atom) {
-  if (atom.relation != Relation::nonnegative || scalar_cost({&atom.term, 1}) > 4) return false;
+  if (atom.relation != Relation::nonnegative || postorder({&atom.term, 1}, is_leaf_term).size() > 5) return false;
   const std::vector<Expr> coordinates = coordinates_of(atom.term);
   if (coordinates.size() != 1) return false;
   const auto place = std::find(goal.coordinates().begin(), goal.coordinates().end(), coordinates.front());
@@ -163,7 +163,9 @@ Outcome early_cover_tactic(Solver& solver, const Goal& goal, Effort effort) {
       std::all_of(goal.ranges().begin(), goal.ranges().end(), [](const Range& range) { return range.is_bounded(); });
   const bool is_face = std::any_of(goal.variables().begin(), goal.variables().end(), is_radial_distance);
   if (!is_face && (!is_bounded || goal.coordinates().size() > 2)) return Outcome::exhausted();
-  return continue_cover(solver, goal, effort, effort.operations());
+  Outcome outcome = continue_cover(solver, goal, effort, effort.operations());
+  outcome.lead = is_face ? 3 : 0;
+  return outcome;
 }
 
 }  // namespace basin
