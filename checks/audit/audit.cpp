@@ -28,7 +28,8 @@ bool holds(const Formula& constant) { return verdict_on(constant) == Verdict::pr
 std::optional<Rational> steps_for(const std::optional<Rational>& rate, const Rational& accuracy) {
   if (!rate || *rate >= 1) return std::nullopt;
   if (*rate <= accuracy) return 1;
-  const auto steps = (log(BigInterval::enclosing(accuracy, 256)) / log(BigInterval::enclosing(*rate, 256))).exact_upper();
+  const auto steps =
+      (log(BigInterval::enclosing(accuracy, 256)) / log(BigInterval::enclosing(*rate, 256))).exact_upper();
   return steps ? std::optional(ceil(*steps)) : std::nullopt;
 }
 
@@ -47,7 +48,8 @@ class Audit {
     if (!given_.alpha.is_constant() || !given_.beta.is_constant())
       throw UsageError("an audit needs the claim's alpha and beta to be constants");
     if (options.accuracy.sign() <= 0 || options.accuracy >= 1) throw UsageError("--accuracy must lie between 0 and 1");
-    if (options.curve_points > max_curve_points) throw UsageError(fmt::format("--curve is at most {}", max_curve_points));
+    if (options.curve_points > max_curve_points)
+      throw UsageError(fmt::format("--curve is at most {}", max_curve_points));
     if (study.keep_cells) relatives_.require_certifiable();
     if (options.eta.empty()) return;
     eta_ = read_constant(*study.document, options.eta, "--eta");
@@ -86,7 +88,8 @@ class Audit {
     result.alpha = range_of(given_.alpha);
     result.beta = range_of(given_.beta);
     result.accuracy = options_.accuracy;
-    if (given_.eps.is_constant() && holds(is_positive(given_.alpha))) result.floor = range_of(given_.eps / given_.alpha);
+    if (given_.eps.is_constant() && holds(is_positive(given_.alpha)))
+      result.floor = range_of(given_.eps / given_.alpha);
     if (is_correlated() && holds(sensible_constants())) result.theorem_eta = theorem_eta();
     const Bracket stable = stable_eta_.bracket();
     result.stable_eta = stable_range();
@@ -161,7 +164,8 @@ class Audit {
   [[nodiscard]] Range stable_range() const {
     const Bracket bracket = stable_eta_.bracket();
     Rational lower = bracket.proved.value_or(0);
-    if (is_correlated() && holds(is_nonnegative(given_.alpha))) lower = max(lower, range_of(2 * given_.beta).lower.value_or(0));
+    if (is_correlated() && holds(is_nonnegative(given_.alpha)))
+      lower = max(lower, range_of(2 * given_.beta).lower.value_or(0));
     return {lower, bracket.refuted()};
   }
 
@@ -184,7 +188,8 @@ class Audit {
 
   // On a ball of radius R around zs, sqnorm(z+ - zs) is at most max(rate, 0) * R^2 + 2*eta*eps.
   [[nodiscard]] bool follows_invariant() const {
-    const Variable* point = given_.point.op() == Op::variable ? study_.document->find_variable(given_.point.name()) : nullptr;
+    const Variable* point =
+        given_.point.op() == Op::variable ? study_.document->find_variable(given_.point.name()) : nullptr;
     if (point == nullptr || point->region != Variable::Region::ball || !(point->centre == given_.optimum) ||
         !given_.optimum.is_constant() || !(region_of(claim_, given_.point) == point->constraint))
       return false;
@@ -193,7 +198,8 @@ class Audit {
     return rate && holds(is_nonnegative((1 - max(*rate, 0)) * square(point->radius) - 2 * eta_ * given_.eps));
   }
 
-  static ClaimResult concluded(const std::optional<Trial>& trial, const char* name, bool follows, const std::string& stopped) {
+  static ClaimResult concluded(const std::optional<Trial>& trial, const char* name, bool follows,
+                               const std::string& stopped) {
     ClaimResult result = trial ? trial->result(stopped) : ClaimResult();
     result.name = name;
     if (!trial) result.remainder.reason = "the claim's point is not made of variables";
@@ -239,6 +245,8 @@ class Audit {
 
 }  // namespace
 
-AuditResult audit(const Source& source, const AuditOptions& options) { return conduct<Audit>(source, options, "audit"); }
+AuditResult audit(const Source& source, const AuditOptions& options) {
+  return conduct<Audit>(source, options, "audit");
+}
 
 }  // namespace basin

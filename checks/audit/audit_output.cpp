@@ -82,7 +82,8 @@ std::string to_text(const AuditResult& result) {
   text += line("the theorem covers", result.theorem_eta ? "eta <= " + show(*result.theorem_eta) : "no step");
   std::string stable = value_text(result.stable_eta);
   if (result.theorem_eta && result.stable_eta.upper)
-    stable += fmt::format(", at least {} times that", to_decimal(*result.stable_eta.lower / *result.theorem_eta, 3, Round::down));
+    stable += fmt::format(", at least {} times that",
+                          to_decimal(*result.stable_eta.lower / *result.theorem_eta, 3, Round::down));
   text += line("the largest stable step", stable);
   if (result.step) text += step_text(result, *result.step);
   if (!result.curve.empty()) text += "the true worst rate\n";

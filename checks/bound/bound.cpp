@@ -11,7 +11,8 @@ namespace {
 constexpr int digits = 60;
 
 Extremum extremum_of(const Bracket& bracket, bool is_least) {
-  Extremum extremum{{bracket.proved, bracket.refuted()}, {}, bracket.is_closed && bracket.proved && bracket.failed, false};
+  Extremum extremum{
+      {bracket.proved, bracket.refuted()}, {}, bracket.is_closed && bracket.proved && bracket.failed, false};
   extremum.runs_off = bracket.is_closed && !extremum.is_closed;
   if (!is_least) std::swap(extremum.value.lower, extremum.value.upper);
   if (bracket.refuted()) extremum.attained = bracket.failure->evidence;
@@ -26,7 +27,8 @@ class Bounds {
         greatest_(study.search(problem_of(study, options, false))) {}
 
   void run() {
-    take_turns({[&] { return !result({}).fault && least_.advance(); }, [&] { return !result({}).fault && greatest_.advance(); }});
+    take_turns({[&] { return !result({}).fault && least_.advance(); },
+                [&] { return !result({}).fault && greatest_.advance(); }});
   }
 
   void write(CertificateWriter& writer) const {
@@ -54,7 +56,8 @@ class Bounds {
     static_cast<void>(study.document->expression(options.expression, {}, "EXPR"));
     if (options.expression.find('#') != std::string::npos) throw UsageError("EXPR cannot have a comment");
     const auto family = [document = study.document, &options, is_least](const Rational& level) {
-      const std::string statement = fmt::format("({}) {} {}", options.expression, is_least ? ">=" : "<=", level.to_string());
+      const std::string statement =
+          fmt::format("({}) {} {}", options.expression, is_least ? ">=" : "<=", level.to_string());
       return Instance{document, {{document->condition(statement, is_least ? "min" : "max"), statement}}};
     };
     const Rational end = (is_least ? 1 : -1) * pow(Rational(10), 30);
@@ -83,10 +86,14 @@ std::string to_text(const char* label, const Extremum& extremum) {
 
 }  // namespace
 
-BoundResult bound(const Source& source, const BoundOptions& options) { return conduct<Bounds>(source, options, "bound"); }
+BoundResult bound(const Source& source, const BoundOptions& options) {
+  return conduct<Bounds>(source, options, "bound");
+}
 
 Json to_json(const BoundResult& result) {
-  const auto enclosure = [&](const Extremum& extremum) { return result.fault ? Json() : Json::enclosure(extremum.value, digits); };
+  const auto enclosure = [&](const Extremum& extremum) {
+    return result.fault ? Json() : Json::enclosure(extremum.value, digits);
+  };
   Json json = Json::object().set("min", enclosure(result.min)).set("max", enclosure(result.max));
   json.set("argmin", place_of(result.min)).set("argmax", place_of(result.max));
   json.set("complete", status_of(result) == Status::success);
@@ -103,11 +110,14 @@ std::string to_text(const BoundResult& result) {
   }
   const auto is_open = [](const Extremum& extremum) { return !extremum.is_closed && !extremum.runs_off; };
   return fmt::format("{}   {:.3f} s\n", result.expression, result.seconds) + to_text("min", result.min) +
-         to_text("max", result.max) + (is_open(result.min) || is_open(result.max) ? unfinished_text(result.stopped) : "");
+         to_text("max", result.max) +
+         (is_open(result.min) || is_open(result.max) ? unfinished_text(result.stopped) : "");
 }
 
 Status status_of(const BoundResult& result) {
-  return result.fault ? Status::failure : result.min.is_closed && result.max.is_closed ? Status::success : Status::undecided;
+  return result.fault                                   ? Status::failure
+         : result.min.is_closed && result.max.is_closed ? Status::success
+                                                        : Status::undecided;
 }
 
 }  // namespace basin

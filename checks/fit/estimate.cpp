@@ -38,7 +38,8 @@ class Hill {
     const int starts = explores ? static_cast<int>(std::clamp(2e4 / cost, seed.empty() ? 1.0 : 0.0, 6.0)) : 0;
     Summit best{{}, not_a_number, 0};
     for (int start = seed.size() == size() && size() != 0 ? -1 : 0; start < starts; ++start) {
-      const Summit summit = climber_.climb(start < 0 ? seed : sample(), cost > 1e6 ? 40 : 120, pole_ ? &*pole_ : nullptr);
+      const Summit summit =
+          climber_.climb(start < 0 ? seed : sample(), cost > 1e6 ? 40 : 120, pole_ ? &*pole_ : nullptr);
       if (summit.shortfall <= 1e-6 && !std::isnan(summit.height) && !(summit.height <= best.height)) best = summit;
     }
     return best.point.size() == size() && !std::isnan(best.height) ? climber_.measure(best.point) : best;
@@ -135,7 +136,8 @@ class Estimator {
     Terrain other(family_, low_);
     for (int move = 0; move < max_moves; ++move) {
       std::optional<Peak> peak = survey(here, other, move == 0);
-      if (move > 0 && (!peak || !peak->is_violated || is_close(here.value, peak->shift))) peak = survey(here, other, true);
+      if (move > 0 && (!peak || !peak->is_violated || is_close(here.value, peak->shift)))
+        peak = survey(here, other, true);
       const bool is_violated = peak && peak->is_violated;
       (is_violated ? bad_ : good_) = here.value;
       if (is_violated) worst_ = peak;
@@ -155,11 +157,13 @@ class Estimator {
   [[nodiscard]] bool has_good() const { return good_ > low_; }
 
   [[nodiscard]] bool is_close(const Rational& value, double shift) const {
-    return std::abs(shift) <= tolerance_.at(value).to_double() / 24 || std::abs(shift) <= 1e-14 * std::abs(value.to_double());
+    return std::abs(shift) <= tolerance_.at(value).to_double() / 24 ||
+           std::abs(shift) <= 1e-14 * std::abs(value.to_double());
   }
 
   [[nodiscard]] Estimate answer(const Rational& value) const {
-    return {max(low_, min(value, high_)), worst_ ? std::optional(Hint{worst_->name.first, worst_->point}) : std::nullopt};
+    return {max(low_, min(value, high_)),
+            worst_ ? std::optional(Hint{worst_->name.first, worst_->point}) : std::nullopt};
   }
 
   /// The peak that is tight at the least value; a violated one before any other.

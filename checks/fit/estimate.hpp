@@ -17,8 +17,8 @@ struct Estimate {
 
 /// For claims that hold at `low` and may fail at `high`. Climbs to the worst point at `start`, moves to the value at
 /// which that point is tight, and climbs again. Nothing if the claims have no comparison to climb on.
-[[nodiscard]] std::optional<Estimate> estimate_threshold(const ClaimFamily& family, const Rational& low, const Rational& high,
-                                                         const Rational& start, const Tolerance& tolerance,
-                                                         const std::optional<Hint>& hint);
+[[nodiscard]] std::optional<Estimate> estimate_threshold(const ClaimFamily& family, const Rational& low,
+                                                         const Rational& high, const Rational& start,
+                                                         const Tolerance& tolerance, const std::optional<Hint>& hint);
 
 }  // namespace basin

@@ -84,7 +84,8 @@ std::string to_text(const FitResult& result) {
   const Bracket& bracket = result.bracket;
   std::string text = fmt::format("the {} {}   {:.3f} s   {} values tried\n", result.maximises ? "largest" : "smallest",
                                  result.name, result.seconds, bracket.trials);
-  if (bracket.proved) text += fmt::format("  {:9} at {} = {}\n", show(Verdict::proved), result.name, show(*bracket.proved));
+  if (bracket.proved)
+    text += fmt::format("  {:9} at {} = {}\n", show(Verdict::proved), result.name, show(*bracket.proved));
   if (bracket.failure) {
     const ClaimResult& failure = *bracket.failure;
     text += fmt::format("  {:9} at {} = {}: {}\n", show(failure.verdict), result.name, show(*bracket.failed),

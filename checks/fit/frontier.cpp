@@ -137,7 +137,8 @@ std::string to_text(const FrontierResult& result) {
   const Bracket& last = result.last_beta;
   if (last.failure && !last.proved) text += to_text(*last.failure);
   if (last.proved)
-    text += fmt::format("  with alpha = 0: proved at beta = {}, refuted at {}\n", cell(last.proved), cell(last.refuted()));
+    text +=
+        fmt::format("  with alpha = 0: proved at beta = {}, refuted at {}\n", cell(last.proved), cell(last.refuted()));
   if (result.best) {
     text += fmt::format("  best guaranteed rate: {} at alpha = {}, beta = {}, eta = {}\n", show(result.best->rate),
                         show(result.best->alpha), show(result.best->beta), show(result.best->eta));

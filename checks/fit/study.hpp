@@ -51,10 +51,10 @@ template <class Work, class OwnOptions>
     return result;
   };
   Study study{session, nullptr, certifies, [&] {
-                    session.report([&] { return work->progress(); });
-                    if (options.on_partial)
-                      session.offer_partial([known = result_now("it was stopped")] { return answer_of(known); });
-                  }};
+                session.report([&] { return work->progress(); });
+                if (options.on_partial)
+                  session.offer_partial([known = result_now("it was stopped")] { return answer_of(known); });
+              }};
   std::string stopped;
   try {
     study.document = std::make_shared<const Document>(session.read(source));

@@ -65,10 +65,12 @@ void ThresholdSearch::settle(Attempt attempt, Verdict verdict) {
   if (holds) level_of_proofs_ = std::max(level_of_proofs_, level);
   // What was left open with less effort than this took says nothing any more.
   std::erase_if(open_, [&](const auto& open) {
-    return (holds ? open.first <= value : open.first >= value) || (!open.second.is_exhausted && open.second.level < level);
+    return (holds ? open.first <= value : open.first >= value) ||
+           (!open.second.is_exhausted && open.second.level < level);
   });
   const Rational margin = problem_.tolerance.at(value) / 64;
-  if (estimate_ && (holds ? value > estimate_->value + margin : value < estimate_->value - margin || !estimate_->worst)) {
+  if (estimate_ &&
+      (holds ? value > estimate_->value + margin : value < estimate_->value - margin || !estimate_->worst)) {
     estimate_.reset();
     bisections_due_ = misses_++;
   }
@@ -78,8 +80,9 @@ void ThresholdSearch::settle(Attempt attempt, Verdict verdict) {
 void ThresholdSearch::refresh_estimate() {
   if (estimate_ || misses_ >= max_misses || (bisections_due_ > 0 && bisections_due_-- > 0)) return;
   const Rational start = problem_.start && is_untried(sign_ * *problem_.start) ? sign_ * *problem_.start : high();
-  estimate_ = estimate_threshold([&](const Rational& value) { return problem_.family(sign_ * value); }, low(), high(), start,
-                                 problem_.tolerance, failed_ && failed_->trial ? failed_->trial->hint() : std::nullopt);
+  estimate_ =
+      estimate_threshold([&](const Rational& value) { return problem_.family(sign_ * value); }, low(), high(), start,
+                         problem_.tolerance, failed_ && failed_->trial ? failed_->trial->hint() : std::nullopt);
   if (!estimate_ && (failed_ || !problem_.is_arbitrary)) misses_ += 2;
   if (estimate_ && failed_ && !estimate_->worst) {
     estimate_.reset();
@@ -93,7 +96,8 @@ std::optional<Rational> ThresholdSearch::refutation_guess(const Rational& above)
   const Rational& guess = estimate_->value;
   const Rational width = problem_.tolerance.at(guess);
   if (failed_ && high() - guess <= width / 4) return std::nullopt;
-  const Rational value = guess == safe_ && !proved_ ? safe_ : min(risky_, shortest_decimal_between(guess + width / 32, guess + width / 6));
+  const Rational value =
+      guess == safe_ && !proved_ ? safe_ : min(risky_, shortest_decimal_between(guess + width / 32, guess + width / 6));
   return value >= above && is_untried(value) ? std::optional(value) : std::nullopt;
 }
 
@@ -123,7 +127,8 @@ bool ThresholdSearch::pursue() {
   std::optional<Rational> above = refutation_guess(top);
   const Rational floor = estimate_ ? max(top, estimate_->value) : top;
   if (!above && !failed_ && is_untried(risky_)) above = risky_;
-  if (!above && failed_ && high() - floor > width / 4 && !(high() - top <= width && estimate_)) above = split(floor, high());
+  if (!above && failed_ && high() - floor > width / 4 && !(high() - top <= width && estimate_))
+    above = split(floor, high());
   if (above) {
     attempt(*above, first_level);
     return true;
@@ -138,10 +143,13 @@ bool ThresholdSearch::pursue() {
 /// While the target resists, proves what it can further off, in case time runs out. False if there is nothing to try.
 bool ThresholdSearch::raise_fallback() {
   if (!proved_) {
-    for (Rational gap = max(8 * problem_.tolerance.at(high()), max(abs(high()), 1) / 8); !proved_ && !is_closed(); gap *= 8) {
+    for (Rational gap = max(8 * problem_.tolerance.at(high()), max(abs(high()), 1) / 8); !proved_ && !is_closed();
+         gap *= 8) {
       const Rational value = max(safe_, shortest_decimal_between(high() - 2 * gap, high() - gap));
       const bool is_spent = open_.contains(value) && open_.at(value).is_exhausted;
-      if (!is_spent && attempt(value, value == safe_ ? level_ : std::max(first_level, level_ - 1)) != Verdict::undecided) return true;
+      if (!is_spent &&
+          attempt(value, value == safe_ ? level_ : std::max(first_level, level_ - 1)) != Verdict::undecided)
+        return true;
       if (value == safe_) return false;
     }
   }
@@ -162,7 +170,8 @@ bool ThresholdSearch::raise_fallback() {
 /// A threshold such as 4 or 2/9 is worth a short try of its own.
 void ThresholdSearch::try_round_threshold() {
   if (!estimate_ || !proved_ || !failed_) return;
-  const Rational blur = min(problem_.tolerance.at(estimate_->value) / 16, max(abs(estimate_->value), Rational(1, 100)) / 10'000'000);
+  const Rational blur =
+      min(problem_.tolerance.at(estimate_->value) / 16, max(abs(estimate_->value), Rational(1, 100)) / 10'000'000);
   const Rational round = simplest_between(estimate_->value - blur, estimate_->value + blur);
   if (round.denominator() <= 200 && is_untried(round)) attempt(round, 1);
 }

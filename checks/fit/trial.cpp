@@ -10,7 +10,9 @@
 namespace basin {
 namespace {
 
-std::vector<Expr> coordinates_of(const Claim& claim) { return all_coordinates(violation_goal(claim, claim.conclusion)); }
+std::vector<Expr> coordinates_of(const Claim& claim) {
+  return all_coordinates(violation_goal(claim, claim.conclusion));
+}
 
 }  // namespace
 

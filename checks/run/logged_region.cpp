@@ -21,7 +21,9 @@ void enclose_row(std::span<const double> row, double misread, std::span<Interval
 }
 
 LoggedRegion::LoggedRegion(const Method& method)
-    : region_(method.inside && method.assumed), terms_({method.state}, region_.expressions()), safe_distance_(infinity) {
+    : region_(method.inside && method.assumed),
+      terms_({method.state}, region_.expressions()),
+      safe_distance_(infinity) {
   const Claim& claim = *method.claim;
   const Expr point = claim.correlation ? claim.correlation->point : claim.sharpness->point;
   const Goal goal(*claim.graph, region_of(claim, point));

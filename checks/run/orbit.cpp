@@ -122,8 +122,9 @@ void Orbit::settle_kinks(Expr state) {
         if (node.op() != Op::sign || !node.operand(1).is(0)) return node;
         std::vector<double> signs;
         for (const BigInterval& value : Box(evaluate(node))) {
-          const auto known = value.defined() && is_accurate(value) ? static_cast<int>(value.to_interval().lower())
-                                                                   : certain_sign(entries(node.operand())[signs.size()], 256);
+          const auto known = value.defined() && is_accurate(value)
+                                 ? static_cast<int>(value.to_interval().lower())
+                                 : certain_sign(entries(node.operand())[signs.size()], 256);
           if (!known || !value.defined()) return node;
           signs.push_back(*known);
         }

@@ -16,7 +16,9 @@ namespace basin {
 namespace {
 
 Rational number(const char* text) { return Rational::parse(text).value(); }
-bool holds(const Range& range, const Rational& value) { return range.lower.value() <= value && value <= range.upper.value(); }
+bool holds(const Range& range, const Rational& value) {
+  return range.lower.value() <= value && value <= range.upper.value();
+}
 
 /// mu = 1 and L = 9 around (1/3, 1/7). Its correlation holds with equality everywhere.
 const Source quadratic = Source::from_text(R"(
@@ -66,11 +68,11 @@ TEST_CASE("runs of random linear maps agree with rational arithmetic", "[run]") 
   for (int trial = 0; trial < 25; ++trial) {
     const Rational a = draw() + 2, b = draw(), c = draw(), d = draw() + 2, eta(1, 6), alpha(1, 2), beta(1, 20);
     Rational x = draw() / 5, y = draw() / 5;
-    const std::string text = fmt::format(
-        "var z[2] in [-1, 1]\nclaim c: correlated([[{}, {}], [{}, {}]] @ (z - 1/3), z, 1/3, 1/2, 1/20, 0)", a.to_string(),
-        b.to_string(), c.to_string(), d.to_string());
-    const RunResult result =
-        run(Source::from_text(text), steps_from(fmt::format("1/3 + [{}, {}]", x.to_string(), y.to_string()), "1/6", 250));
+    const std::string text =
+        fmt::format("var z[2] in [-1, 1]\nclaim c: correlated([[{}, {}], [{}, {}]] @ (z - 1/3), z, 1/3, 1/2, 1/20, 0)",
+                    a.to_string(), b.to_string(), c.to_string(), d.to_string());
+    const RunResult result = run(Source::from_text(text),
+                                 steps_from(fmt::format("1/3 + [{}, {}]", x.to_string(), y.to_string()), "1/6", 250));
     std::optional<std::size_t> violation, left;
     for (std::size_t t = 0; t <= 250; ++t) {
       if (!left && max(abs(x + Rational(1, 3)), abs(y + Rational(1, 3))) > 1) left = t;
@@ -160,7 +162,8 @@ TEST_CASE("a log is judged exactly, and rounding is told from a bug", "[run]") {
   CHECK(flipped.in_region.failed == 1U);
   CHECK(std::abs(flipped.log->first_departure->scale + 1) < 1e-4);
 
-  for (const char* bad : {"1,2\n3,4\n", "1\nnan\n", "1\n", ""}) CHECK_THROWS_AS(run_log(halving, bad, "0.1"), InputError);
+  for (const char* bad : {"1,2\n3,4\n", "1\nnan\n", "1\n", ""})
+    CHECK_THROWS_AS(run_log(halving, bad, "0.1"), InputError);
 }
 
 TEST_CASE("a multiprecision product with doubles is exact before its last rounding", "[run]") {
@@ -174,7 +177,8 @@ TEST_CASE("a multiprecision product with doubles is exact before its last roundi
     std::vector<BigInterval> x;
     for (std::size_t k = 0; k < a.cols(); ++k) {
       const Rational value = Rational::from_double(draw(100)) / 3;
-      x.push_back(k % 7 == 0 ? BigInterval() : BigInterval::enclosing(value, value + (k % 3 == 0 ? abs(value) : 0), 200));
+      x.push_back(k % 7 == 0 ? BigInterval()
+                             : BigInterval::enclosing(value, value + (k % 3 == 0 ? abs(value) : 0), 200));
     }
     const std::vector<BigInterval> product = enclose_product(MidRadView(a), std::span<const BigInterval>(x));
     for (std::size_t i = 0; i < a.rows(); ++i) {

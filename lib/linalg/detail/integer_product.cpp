@@ -50,7 +50,8 @@ std::optional<long> grid_exponent(std::span<const BigInterval> x, int bits) {
     finest = std::min(finest.value_or(needed), needed);
     largest = std::max(largest.value_or(size), size);
   }
-  return largest.value_or(0) - finest.value_or(0) <= bits + max_spread ? std::optional(finest.value_or(0)) : std::nullopt;
+  return largest.value_or(0) - finest.value_or(0) <= bits + max_spread ? std::optional(finest.value_or(0))
+                                                                       : std::nullopt;
 }
 
 Grid grid_of(std::span<const BigInterval> x, long exponent) {
@@ -133,7 +134,8 @@ class RowSums {
 
 }  // namespace
 
-std::optional<std::vector<BigInterval>> integer_product(MatrixView<double> a, std::span<const BigInterval> x, int bits) {
+std::optional<std::vector<BigInterval>> integer_product(MatrixView<double> a, std::span<const BigInterval> x,
+                                                        int bits) {
   const std::optional<long> exponent = grid_exponent(x, bits);
   if (!exponent) return std::nullopt;
   const Grid grid = grid_of(x, *exponent);
