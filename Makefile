@@ -25,8 +25,9 @@ test: configure
 bench: configure
 	tools/install-packages tests/bench/apt-packages.txt
 	cmake -S . -B $(BUILD) -DBASIN_BUILD_BENCHMARKS=ON
-	cmake --build $(BUILD) --target basin bench_number bench_linalg
+	cmake --build $(BUILD) --target basin bench_number bench_linalg bench_clarke
 	python3 -B tests/bench/compare.py --build $(BUILD)
+	/usr/bin/python3 -B tests/bench/steps_bench.py $(BUILD)/bin/basin
 
 # An active conda environment is taken to hold the libraries if it holds Highway: see environment.yml.
 packages:

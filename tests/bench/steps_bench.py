@@ -64,7 +64,7 @@ def numpy_check(log: Path) -> float:
 
 
 def bench_fit() -> None:
-    claim = [ROOT / "examples/phase-retrieval/basin.claim", "--claim", "regular"]
+    claim = [str(ROOT / "examples/phase-retrieval/basin.claim"), "--claim", "regular"]
     fit = basin("fit", *claim, "--max", "alpha", "--between", "0", "100", repeats=9)
     proof = basin("prove", *claim, "--set", f"alpha={fit.answer['proved']}", repeats=9)
     assert fit.answer["complete"] and proof.answer["claims"][0]["verdict"] == "proved"
