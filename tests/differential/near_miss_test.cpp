@@ -28,8 +28,8 @@ TEST_CASE("no rule proves a false claim on sets", "[differential]") {
       "def f(x) = abs(x)\nvar z in [0, 1]\nvar v in clarke(f, z)\nclaim c: v^2 > 0",
       "def f(z) = max(z[0], z[1])\nvar z[2] in [-1, 1]\nvar v in clarke(f, z)\nclaim c: sqnorm(v) > 1/2",
       "def f(z) = norm(z)\nvar z[2] in [-1, 1]\nvar v in clarke(f, z)\nclaim c: sqnorm(v) > 0",
-      "def f(x) = abs(x^2 - 1)\nvar x in [-2, 2]\nvar y in [-2, 2]\nvar u in clarke(f, x)\nvar v in clarke(f, y)\n"
-      "claim c: (u - v) * (x - y) >= -1.999 * (x - y)^2",
+      ("def f(x) = abs(x^2 - 1)\nvar x in [-2, 2]\nvar y in [-2, 2]\nvar u in clarke(f, x)\nvar v in clarke(f, y)\n"
+       "claim c: (u - v) * (x - y) >= -1.999 * (x - y)^2"),
       "def f(x) = x * sqrt(abs(x))\nvar z in [0, 0]\nclaim c: support(clarke(f, z), 1) > 5",
       "def f(z) = norm1(z)^1.5\nvar z[2] in [-1, 1]\nvar v in clarke(f, z)\nclaim c: dot(v, z) > 0",
   });
