@@ -242,13 +242,39 @@ TEST_CASE("each lane of each instruction set gives the bits of Interval", "[numb
       for (const std::int64_t target : targets) {
         hwy::SetSupportedTargetsForTest(target);
         const Lanes result = operation.lanes(x, y);
+        const Interval single = operation.scalar(x.get(0), y.get(0));
         hwy::SetSupportedTargetsForTest(0);
+        REQUIRE(same(single, expected.get(0)));
         for (std::size_t lane = 0; lane < Lanes::width; ++lane) {
           if (same(result.get(lane), expected.get(lane))) continue;
           FAIL(hwy::TargetName(target) << ": " << operation.name << " of " << x.get(lane) << ", " << y.get(lane)
                                        << " gave " << result.get(lane) << ", not " << expected.get(lane));
         }
       }
+    }
+  }
+}
+
+// For `sum = x + y`, g++ 12 passes a return slot that is only as aligned as the stack, whatever alignas says.
+[[gnu::noinline]] void assign_sum(Lanes& sum, const Lanes& x, const Lanes& y) { sum = x + y; }
+
+[[gnu::noinline]] void assign_sum_below(std::size_t bytes, Lanes& sum, const Lanes& x, const Lanes& y) {
+  void* const padding = __builtin_alloca(bytes);
+  assign_sum(sum, x, y);
+  asm volatile("" : : "r"(padding) : "memory");
+}
+
+TEST_CASE("a result of Lanes is assigned at any depth of the stack", "[number]") {
+  const UpwardRounding rounding;
+  const Lanes x = Lanes::broadcast(Interval::exactly(1)), y = Lanes::broadcast(Interval::exactly(2));
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    for (std::size_t bytes = 16; bytes <= alignof(Lanes); bytes += 16) {
+      CAPTURE(hwy::TargetName(target), bytes);
+      Lanes sum{};
+      hwy::SetSupportedTargetsForTest(target);
+      assign_sum_below(bytes, sum, x, y);
+      hwy::SetSupportedTargetsForTest(0);
+      for (std::size_t lane = 0; lane < Lanes::width; ++lane) REQUIRE(same(sum.get(lane), Interval::exactly(3)));
     }
   }
 }
