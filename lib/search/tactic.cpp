@@ -15,6 +15,18 @@
 
 namespace basin {
 
+namespace {
+
+/// Expanding a large goal into terms takes microseconds for each, so the methods on whole arrays go some levels ahead.
+template <auto attempt>
+Outcome on_terms(Solver& solver, const Goal& goal, Effort effort) {
+  const auto cost = static_cast<double>(goal.scalar_cost());
+  const bool must_wait = is_large(goal) && cost <= max_scalar_cost && cost * cost > effort.operations();
+  return must_wait ? Outcome::needs_effort() : attempt(solver, goal, effort);
+}
+
+}  // namespace
+
 std::span<const Tactic> tactics() {
   constexpr bool speculative = true;
   static const std::vector<Tactic> table = {
@@ -42,27 +54,27 @@ std::span<const Tactic> tactics() {
       {"shift", try_shift, can_shift},
       {"elimination", try_elimination},
       {"inner products", if_small<try_inner_products>},
-      {"separation", try_separation},
+      {"separation", on_terms<try_separation>},
 
       // Counterexamples.
       {"hunt", hunt_tactic},
       {"pinch", try_pinch},
-      {"early cover", early_cover_tactic},
+      {"early cover", on_terms<early_cover_tactic>},
 
       // Whole arrays.
       {"spectral", if_small<spectral_tactic>},
 
       // Algebra.
-      {"linear", try_linear_combination},
-      {"combination", try_combination},
-      {"pieces", try_algebra_on_pieces},
-      {"denominators", try_clearing_denominators, nullptr, speculative},
-      {"squares", squares_tactic},
+      {"linear", on_terms<try_linear_combination>},
+      {"combination", on_terms<try_combination>},
+      {"pieces", on_terms<try_algebra_on_pieces>},
+      {"denominators", on_terms<try_clearing_denominators>, nullptr, speculative},
+      {"squares", on_terms<squares_tactic>},
 
       // Splitting.
-      {"radial", radial_tactic, nullptr, speculative},
-      {"cover", cover_tactic},
-      {"kinks", try_kinks, nullptr, speculative},
+      {"radial", on_terms<radial_tactic>, nullptr, speculative},
+      {"cover", on_terms<cover_tactic>},
+      {"kinks", on_terms<try_kinks>, nullptr, speculative},
       {"signs", signs_tactic, nullptr, speculative},
       // clang-format on
   };

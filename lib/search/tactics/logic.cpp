@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "expr/evaluate.hpp"
 #include "expr/function_predicates.hpp"
+#include "expr/identity.hpp"
 #include "kernel/rules/logic.hpp"
 #include "search/tactic.hpp"
 
@@ -26,6 +28,18 @@ std::optional<std::size_t> literal_to_split(const Goal& goal) {
   return best;
 }
 
+/// One pass in doubles over whole arrays, which spares most goals their expansion into terms.
+bool is_nonzero_somewhere(Expr expr) {
+  Evaluator<Interval> evaluate;
+  for (const Expr variable : variables_of(expr)) {
+    std::vector<Interval> values;
+    for (std::size_t i = 0; i < variable.size(); ++i) values.push_back(sample_value(variable, i).to_interval());
+    evaluate.bind(variable, std::move(values));
+  }
+  const std::vector<Interval>& values = evaluate(expr);
+  return std::any_of(values.begin(), values.end(), [](const Interval& x) { return x.defined() && !contains(x, 0); });
+}
+
 }  // namespace
 
 Outcome evaluate_tactic(Solver& solver, const Goal& goal, Effort effort) {
@@ -39,7 +53,7 @@ Outcome identity_tactic(Solver& solver, const Goal& goal, Effort effort) {
   const Formula& last = goal.literals().back();
   if (!last.is_comparison() || satisfies(0, last.relation())) return Outcome::exhausted();
   if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
-  if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
+  if (is_nonzero_somewhere(last.term())) return Outcome::exhausted();
   return solver.apply(goal, Step("identity").set("literal", goal.literals().size() - 1), effort);
 }
 
