@@ -57,6 +57,15 @@ class ManualTest(unittest.TestCase):
         shown = re.findall(r"(?ms)^```cpp\n(.*?)^```", (ROOT / "docs/cpp.md").read_text())
         self.assertEqual(shown, [(ROOT / "examples/cpp/step_sizes.cpp").read_text()])
 
+    def test_other_cpp_compiles(self) -> None:
+        source = '#include "linalg/verified.hpp"\n#include "number/interval.hpp"\nusing namespace basin;\n'
+        pages = "".join(page.read_text("utf-8") for page in PAGES if page.name != "cpp.md")
+        for number, text in enumerate(re.findall(r"(?ms)^```cpp\n(.*?)^```", pages)):
+            source += text if text.startswith(("template", "#include")) else f"void snippet{number}() {{\n{text}}}\n"
+        compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", "-Ilib", "-I.", "-xc++", "-"]
+        done = subprocess.run(compiler, input=source, cwd=ROOT, capture_output=True, text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stderr)
+
     def test_links_lead_somewhere(self) -> None:
         broken = [
             (page.name, target)
