@@ -15,6 +15,8 @@ namespace basin {
 struct Session::State {
   NearestRounding rounding;
   std::optional<tbb::global_control> thread_limit;
+  // Reading a file at the limit on nesting takes about 7 MB of stack, and oneTBB gives its threads 4 MB.
+  tbb::global_control stack_size{tbb::global_control::thread_stack_size, std::size_t{32} << 20U};
   std::shared_ptr<DataCache> data_cache = std::make_shared<DataCache>();
   std::mutex report_mutex;
   double last_report = 0;

@@ -132,6 +132,12 @@ class SampleTest(FolderTest):
 
 
 class SweepTest(FolderTest):
+    def test_every_thread_reads_calls_nested_to_the_limit(self) -> None:
+        calls = "".join(f"def f{depth + 1}(t) = f{depth}(t)\n" for depth in range(990))
+        name = self.written(f"let u = uniform()\ndef f0(t) = t\n{calls}claim deep: f990(u) > 0\n")
+        (cell,) = self.answer("sweep", name, "--seeds", "100", "--threads", "2", "--out", "results")["cells"]
+        self.assertEqual(cell["proved"], 100)
+
     def test_counts_and_the_exact_interval(self) -> None:
         never, half, always = self.answer(*SWEEP, "--out", "results")["cells"]
         self.assertEqual((never["p"], never["refuted"], never["counterexamples"]), ("0", 20, list(range(20))))
