@@ -84,7 +84,7 @@ struct Folder {
 
 #define CHECK_SAYS(report, words)                  \
   do {                                             \
-    const std::string said = report;               \
+    const std::string& said = report;              \
     const std::string wanted = words;              \
     CAPTURE(said, wanted);                         \
     CHECK(said.find(wanted) != std::string::npos); \

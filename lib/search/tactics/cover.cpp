@@ -162,7 +162,7 @@ Outcome early_cover_tactic(Solver& solver, const Goal& goal, Effort effort) {
   const bool is_bounded =
       std::all_of(goal.ranges().begin(), goal.ranges().end(), [](const Range& range) { return range.is_bounded(); });
   const bool is_face = std::any_of(goal.variables().begin(), goal.variables().end(), is_radial_distance);
-  if (!is_face && (!is_bounded || goal.coordinates().size() > 2)) return Outcome::exhausted();
+  if (!is_face && (!is_bounded || goal.coordinates().size() > 3)) return Outcome::exhausted();
   Outcome outcome = continue_cover(solver, goal, effort, effort.operations());
   outcome.lead = is_face ? 3 : 0;
   return outcome;
