@@ -115,19 +115,8 @@ class Bench:
         claim, start = self.write("small.claim", small.claim()), listed([x + Fraction(1, 50) for x in small.x])
         trivial = self.write("trivial.claim", "claim trivial: 1 < 2\n")
         tensor = self.write("tensor.claim", "def f(u) = -sum(u^4)\nvar u[6] in sphere()\n")
-        sample = [
-            "sample",
-            "phase-retrieval",
-            "--seed",
-            str(self.seed),
-            "--set",
-            "n=200",
-            "--set",
-            "m=4000",
-            "--out",
-            "large",
-        ]
-        large = self.basin(*sample)[1]["file"]
+        sizes = ["--set", "n=200", "--set", "m=4000", "--set", "radius=1/32"]
+        large = self.basin("sample", "phase-retrieval", "--seed", str(self.seed), *sizes, "--out", "large")[1]["file"]
         bracket = ["--max", "alpha", "--between", "0", "100"]
         jobs: list[tuple[str, list[str], dict[str, Any]]] = [
             ("trivial", ["prove", trivial], {}),
@@ -152,7 +141,7 @@ class Bench:
                 words[0],
                 label,
                 f"{seconds:.4f} s",
-                f"{answer['seconds']:.4f} s",
+                f"{answer['seconds']:.4f} s" if "seconds" in answer else "not reported",
                 through_python(words[0], subject, keywords),
             )
 
