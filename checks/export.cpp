@@ -4,7 +4,7 @@
 
 #include "checks/common/atomic_file.hpp"
 #include "checks/common/session.hpp"
-#include "language/smtlib_export.hpp"
+#include "language/smtlib/export.hpp"
 
 namespace basin {
 

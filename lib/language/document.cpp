@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <deque>
 
-#include "language/elaborator.hpp"
 #include "language/limits.hpp"
-#include "language/parser.hpp"
+#include "language/meaning/elaborator.hpp"
 #include "language/smtlib/script.hpp"
+#include "language/syntax/parser.hpp"
 
 namespace basin {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "differential/random_claim.hpp"
 #include "kernel/exhibit.hpp"
-#include "language/smtlib_export.hpp"
+#include "language/smtlib/export.hpp"
 #include "support/catch.hpp"
 #include "support/claims.hpp"
 #include "support/scratch.hpp"

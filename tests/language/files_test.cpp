@@ -1,7 +1,7 @@
 // Data files and SMT-LIB scripts.
 #include <fmt/core.h>
 
-#include "language/smtlib_export.hpp"
+#include "language/smtlib/export.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
 

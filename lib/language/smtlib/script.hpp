@@ -1,7 +1,7 @@
 // Reads an SMT-LIB 2 script.
 #pragma once
 
-#include "language/elaborator.hpp"
+#include "language/meaning/elaborator.hpp"
 
 namespace basin::smtlib {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "expr/build.hpp"
-#include "language/builtins.hpp"
+#include "language/builtins/builtins.hpp"
 
 namespace basin::smtlib {
 namespace {

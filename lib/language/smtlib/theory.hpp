@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "language/elaborator.hpp"
+#include "language/meaning/elaborator.hpp"
 
 namespace basin::smtlib {
 
