@@ -38,6 +38,8 @@ target_link_libraries(basin_commands PUBLIC basin_report fmt::fmt)
 add_executable(basin ${program_sources})
 target_link_libraries(basin PRIVATE basin_commands CLI11::CLI11)
 target_compile_definitions(basin PRIVATE BASIN_VERSION="${PROJECT_VERSION}")
+# Only Highway's headers are used, and loading its library would double the time to start.
+target_link_options(basin PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 # Both take long to optimise, and run for microseconds.
 set_source_files_properties(cli/parse.cpp common/json.cpp PROPERTIES COMPILE_OPTIONS -O1)
 

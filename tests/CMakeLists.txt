@@ -25,7 +25,7 @@ function(basin_tests folder)
   add_test(NAME ${folder} COMMAND test_${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-basin_tests(number basin_number hwy::hwy)
+basin_tests(number basin_number)
 basin_tests(linalg basin_linalg TBB::tbb)
 add_test(NAME linalg_kernel_symbols
          COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:basin_linalg>"

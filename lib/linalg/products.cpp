@@ -6,25 +6,10 @@
 #include "linalg/dense.hpp"
 #include "linalg/detail/tasks.hpp"
 #include "linalg/kernels/kernels.hpp"
+#include "number/instruction_set.hpp"
 #include "number/rounding.hpp"
 
 namespace basin {
-
-const kernels::Table* kernels::supported(std::size_t index) {
-  static const std::vector<const Table*> tables = [] {
-    std::vector<const Table*> found;
-#ifdef BASIN_WIDE_KERNELS
-    __builtin_cpu_init();
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-      if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) found.push_back(&avx512);
-      found.push_back(&avx2);
-    }
-#endif
-    found.push_back(&baseline);
-    return found;
-  }();
-  return index < tables.size() ? tables[index] : nullptr;
-}
 
 namespace {
 
@@ -33,7 +18,13 @@ using detail::Pieces;
 
 constexpr std::size_t tile = 264;  // a multiple of every kernel's register block
 
-const kernels::Table& widest() { return *kernels::supported(0); }
+const kernels::Table& chosen_kernels() {
+#ifdef BASIN_WIDE_KERNELS
+  if (chosen_instruction_set == InstructionSet::avx512) return kernels::avx512;
+  if (chosen_instruction_set == InstructionSet::avx2) return kernels::avx2;
+#endif
+  return kernels::baseline;
+}
 
 std::ptrdiff_t as_signed(std::size_t size) { return static_cast<std::ptrdiff_t>(size); }
 
@@ -89,9 +80,9 @@ bool factor_columns(Matrix<double>& factor, std::size_t first, std::size_t size)
   for_each_task<NearestRounding>(rows.count(), rows.total * left * (size - left), [&](std::size_t piece) {
     const std::size_t top = middle + rows.start(piece);
     const std::size_t width = std::min(size - left, rows.end(piece));
-    widest().add_product(operand(factor.view().block(top, first, rows.size(piece), left)),
-                         operand(factor.view().block(middle, first, width, left).transposed()), -1,
-                         &factor(top, middle), as_signed(n));
+    chosen_kernels().add_product(operand(factor.view().block(top, first, rows.size(piece), left)),
+                                 operand(factor.view().block(middle, first, width, left).transposed()), -1,
+                                 &factor(top, middle), as_signed(n));
   });
   return factor_columns(factor, middle, size - left);
 }
@@ -108,9 +99,9 @@ void multiply_into(MatrixView<double> a, MatrixView<double> b, std::span<double>
   const Pieces rows{a.rows(), tile}, cols{b.cols(), 2 * tile};
   for_each_task<NearestRounding>(rows.count() * cols.count(), result.size() * a.cols(), [&](std::size_t task) {
     const std::size_t i = task / cols.count(), j = task % cols.count();
-    widest().add_product(operand(a.block(rows.start(i), 0, rows.size(i), a.cols())),
-                         operand(b.block(0, cols.start(j), b.rows(), cols.size(j))), 1,
-                         &result[rows.start(i) * b.cols() + cols.start(j)], as_signed(b.cols()));
+    chosen_kernels().add_product(operand(a.block(rows.start(i), 0, rows.size(i), a.cols())),
+                                 operand(b.block(0, cols.start(j), b.rows(), cols.size(j))), 1,
+                                 &result[rows.start(i) * b.cols() + cols.start(j)], as_signed(b.cols()));
   });
 }
 
@@ -119,7 +110,8 @@ void multiply_into(MatrixView<double> a, std::span<const double> x, std::span<do
   if (a.empty()) return std::fill(result.begin(), result.end(), 0.0);
   const Pieces rows{a.rows(), 512};
   for_each_task<NearestRounding>(rows.count(), a.rows() * a.cols(), [&](std::size_t i) {
-    widest().apply(operand(a.block(rows.start(i), 0, rows.size(i), a.cols())), x.data(), &result[rows.start(i)]);
+    chosen_kernels().apply(operand(a.block(rows.start(i), 0, rows.size(i), a.cols())), x.data(),
+                           &result[rows.start(i)]);
   });
 }
 
@@ -151,9 +143,9 @@ Matrix<double> weighted_gram(MatrixView<double> a, std::span<const double> weigh
       const auto left = operand(a.block(top, cols.start(i), height, cols.size(i)).transposed());
       const auto right = operand({scaled.data(), height, cols.size(j)});
       if (i == j && left.by_columns) {
-        widest().add_lower_product(left, right, target, as_signed(n));
+        chosen_kernels().add_lower_product(left, right, target, as_signed(n));
       } else {
-        widest().add_product(left, right, 1, target, as_signed(n));
+        chosen_kernels().add_product(left, right, 1, target, as_signed(n));
       }
     }
   });

@@ -1,5 +1,5 @@
 // Runs the SIMD kernels over Lanes, and over a single Interval for its elementary functions.
-// Highway compiles this file once per instruction set, and picks the best one at run time.
+// Highway compiles this file once per instruction set.
 #include "number/lanes.hpp"
 
 #include <algorithm>
@@ -9,9 +9,12 @@
 #include "number/big_interval.hpp"
 #include "number/detail/barrier.hpp"
 #include "number/detail/series.hpp"
+#include "number/instruction_set.hpp"
 
-// Vectors of unknown size cannot be members of a struct. The x86 sets older than AVX2 fall back to scalar code.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_SSE4)
+// Vectors of unknown size cannot be members of a struct. The x86 sets older than AVX2 fall back to scalar code, and
+// those newer than AVX-512, which have the lower bits, add nothing for doubles.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_SSE4 | (HWY_AVX3 - 1))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "number/lanes.cpp"
 #include <hwy/foreach_target.h>
@@ -125,44 +128,14 @@ HWY_AFTER_NAMESPACE();
 namespace basin {
 namespace {
 
-HWY_EXPORT(lanes_negate);
-HWY_EXPORT(lanes_add);
-HWY_EXPORT(lanes_subtract);
-HWY_EXPORT(lanes_multiply);
-HWY_EXPORT(lanes_divide);
-HWY_EXPORT(lanes_square);
-HWY_EXPORT(lanes_power);
-HWY_EXPORT(lanes_real_power);
-HWY_EXPORT(lanes_sqrt);
-HWY_EXPORT(lanes_exp);
-HWY_EXPORT(lanes_log);
-HWY_EXPORT(lanes_sin);
-HWY_EXPORT(lanes_cos);
-HWY_EXPORT(lanes_tan);
-HWY_EXPORT(lanes_asin);
-HWY_EXPORT(lanes_acos);
-HWY_EXPORT(lanes_atan);
-HWY_EXPORT(lanes_sinh);
-HWY_EXPORT(lanes_cosh);
-HWY_EXPORT(lanes_tanh);
-HWY_EXPORT(lanes_abs);
-HWY_EXPORT(lanes_max);
-HWY_EXPORT(lanes_min);
-HWY_EXPORT(lanes_hull);
-HWY_EXPORT(lanes_sign);
-HWY_EXPORT(lanes_jump);
-HWY_EXPORT(one_real_power);
-HWY_EXPORT(one_exp);
-HWY_EXPORT(one_log);
-HWY_EXPORT(one_sin);
-HWY_EXPORT(one_cos);
-HWY_EXPORT(one_tan);
-HWY_EXPORT(one_asin);
-HWY_EXPORT(one_acos);
-HWY_EXPORT(one_atan);
-HWY_EXPORT(one_sinh);
-HWY_EXPORT(one_cosh);
-HWY_EXPORT(one_tanh);
+/// Highway gives null for a set that it did not compile, as when the baseline already includes it.
+template <class Function>
+Function* choose(Function* baseline, std::type_identity_t<Function*> avx2, std::type_identity_t<Function*> avx512) {
+  const InstructionSet set = chosen_instruction_set.load(std::memory_order_relaxed);
+  if (set == InstructionSet::avx512 && avx512 != nullptr) return avx512;
+  return set != InstructionSet::baseline && avx2 != nullptr ? avx2 : baseline;
+}
+#define BASIN_CHOSEN(kernel) choose(&HWY_STATIC_DISPATCH(kernel), HWY_CHOOSE_AVX2(kernel), HWY_CHOOSE_AVX3(kernel))
 
 Interval through_mpfr(BigInterval (*function)(const BigInterval&), const Interval& x) {
   return function(BigInterval::from(x, BigInterval::min_bits)).to_interval();
@@ -191,35 +164,35 @@ Lanes Lanes::broadcast(const Interval& x) {
 
 bool Lanes::defined() const { return std::count(undefined, undefined + width, 0) == width; }
 
-Lanes operator-(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_negate)(x); }
-Lanes operator+(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_add)(x, y); }
-Lanes operator-(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_subtract)(x, y); }
-Lanes operator*(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_multiply)(x, y); }
-Lanes operator/(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_divide)(x, y); }
-Lanes square(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_square)(x); }
-Lanes pow(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_real_power)(x, y); }
-Lanes sqrt(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_sqrt)(x); }
-Lanes exp(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_exp)(x); }
-Lanes log(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_log)(x); }
-Lanes sinh(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_sinh)(x); }
-Lanes cosh(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_cosh)(x); }
-Lanes tanh(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_tanh)(x); }
-Lanes abs(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_abs)(x); }
-Lanes max(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_max)(x, y); }
-Lanes min(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_min)(x, y); }
-Lanes hull(const Lanes& x, const Lanes& y) { return HWY_DYNAMIC_DISPATCH(lanes_hull)(x, y); }
-Lanes sign(const Lanes& t, const Lanes& at_zero) { return HWY_DYNAMIC_DISPATCH(lanes_sign)(t, at_zero); }
-Lanes jump(const Lanes& t) { return HWY_DYNAMIC_DISPATCH(lanes_jump)(t); }
-Lanes asin(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_asin)(x); }
-Lanes acos(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_acos)(x); }
-Lanes atan(const Lanes& x) { return HWY_DYNAMIC_DISPATCH(lanes_atan)(x); }
+Lanes operator-(const Lanes& x) { return BASIN_CHOSEN(lanes_negate)(x); }
+Lanes operator+(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_add)(x, y); }
+Lanes operator-(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_subtract)(x, y); }
+Lanes operator*(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_multiply)(x, y); }
+Lanes operator/(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_divide)(x, y); }
+Lanes square(const Lanes& x) { return BASIN_CHOSEN(lanes_square)(x); }
+Lanes pow(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_real_power)(x, y); }
+Lanes sqrt(const Lanes& x) { return BASIN_CHOSEN(lanes_sqrt)(x); }
+Lanes exp(const Lanes& x) { return BASIN_CHOSEN(lanes_exp)(x); }
+Lanes log(const Lanes& x) { return BASIN_CHOSEN(lanes_log)(x); }
+Lanes sinh(const Lanes& x) { return BASIN_CHOSEN(lanes_sinh)(x); }
+Lanes cosh(const Lanes& x) { return BASIN_CHOSEN(lanes_cosh)(x); }
+Lanes tanh(const Lanes& x) { return BASIN_CHOSEN(lanes_tanh)(x); }
+Lanes abs(const Lanes& x) { return BASIN_CHOSEN(lanes_abs)(x); }
+Lanes max(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_max)(x, y); }
+Lanes min(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_min)(x, y); }
+Lanes hull(const Lanes& x, const Lanes& y) { return BASIN_CHOSEN(lanes_hull)(x, y); }
+Lanes sign(const Lanes& t, const Lanes& at_zero) { return BASIN_CHOSEN(lanes_sign)(t, at_zero); }
+Lanes jump(const Lanes& t) { return BASIN_CHOSEN(lanes_jump)(t); }
+Lanes asin(const Lanes& x) { return BASIN_CHOSEN(lanes_asin)(x); }
+Lanes acos(const Lanes& x) { return BASIN_CHOSEN(lanes_acos)(x); }
+Lanes atan(const Lanes& x) { return BASIN_CHOSEN(lanes_atan)(x); }
 
 // Inverting first keeps an underflow of x^n from looking like a pole.
 Lanes pow(const Lanes& x, int exponent) {
   const auto count = static_cast<unsigned>(std::abs(std::int64_t{exponent}));
-  if (exponent >= 0) return HWY_DYNAMIC_DISPATCH(lanes_power)(x, count);
+  if (exponent >= 0) return BASIN_CHOSEN(lanes_power)(x, count);
   const Lanes inverse = Lanes::broadcast(Interval::exactly(1)) / (count % 2 == 0 ? abs(x) : x);
-  Lanes result = HWY_DYNAMIC_DISPATCH(lanes_power)(inverse, count);
+  Lanes result = BASIN_CHOSEN(lanes_power)(inverse, count);
   for (std::size_t lane = 0; lane < Lanes::width; ++lane) {
     if (x.lower(lane) == 0 && x.upper(lane) == 0) result.set(lane, Interval::undefined());
   }
@@ -227,44 +200,38 @@ Lanes pow(const Lanes& x, int exponent) {
 }
 
 Lanes sin(const Lanes& x) {
-  Lanes result = HWY_DYNAMIC_DISPATCH(lanes_sin)(x);
+  Lanes result = BASIN_CHOSEN(lanes_sin)(x);
   refine_large_angles(sin, x, result);
   return result;
 }
 
 Lanes cos(const Lanes& x) {
-  Lanes result = HWY_DYNAMIC_DISPATCH(lanes_cos)(x);
+  Lanes result = BASIN_CHOSEN(lanes_cos)(x);
   refine_large_angles(cos, x, result);
   return result;
 }
 
 Lanes tan(const Lanes& x) {
-  Lanes result = HWY_DYNAMIC_DISPATCH(lanes_tan)(x);
+  Lanes result = BASIN_CHOSEN(lanes_tan)(x);
   refine_large_angles(tan, x, result);
   return result;
 }
 
-Interval pow(const Interval& x, const Interval& y) { return HWY_DYNAMIC_DISPATCH(one_real_power)(x, y); }
-Interval exp(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_exp)(x); }
-Interval log(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_log)(x); }
-Interval sinh(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_sinh)(x); }
-Interval cosh(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_cosh)(x); }
-Interval tanh(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_tanh)(x); }
-Interval asin(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_asin)(x); }
-Interval acos(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_acos)(x); }
-Interval atan(const Interval& x) { return HWY_DYNAMIC_DISPATCH(one_atan)(x); }
+Interval pow(const Interval& x, const Interval& y) { return BASIN_CHOSEN(one_real_power)(x, y); }
+Interval exp(const Interval& x) { return BASIN_CHOSEN(one_exp)(x); }
+Interval log(const Interval& x) { return BASIN_CHOSEN(one_log)(x); }
+Interval sinh(const Interval& x) { return BASIN_CHOSEN(one_sinh)(x); }
+Interval cosh(const Interval& x) { return BASIN_CHOSEN(one_cosh)(x); }
+Interval tanh(const Interval& x) { return BASIN_CHOSEN(one_tanh)(x); }
+Interval asin(const Interval& x) { return BASIN_CHOSEN(one_asin)(x); }
+Interval acos(const Interval& x) { return BASIN_CHOSEN(one_acos)(x); }
+Interval atan(const Interval& x) { return BASIN_CHOSEN(one_atan)(x); }
 
-Interval sin(const Interval& x) {
-  return needs_long_reduction(x) ? through_mpfr(sin, x) : HWY_DYNAMIC_DISPATCH(one_sin)(x);
-}
+Interval sin(const Interval& x) { return needs_long_reduction(x) ? through_mpfr(sin, x) : BASIN_CHOSEN(one_sin)(x); }
 
-Interval cos(const Interval& x) {
-  return needs_long_reduction(x) ? through_mpfr(cos, x) : HWY_DYNAMIC_DISPATCH(one_cos)(x);
-}
+Interval cos(const Interval& x) { return needs_long_reduction(x) ? through_mpfr(cos, x) : BASIN_CHOSEN(one_cos)(x); }
 
-Interval tan(const Interval& x) {
-  return needs_long_reduction(x) ? through_mpfr(tan, x) : HWY_DYNAMIC_DISPATCH(one_tan)(x);
-}
+Interval tan(const Interval& x) { return needs_long_reduction(x) ? through_mpfr(tan, x) : BASIN_CHOSEN(one_tan)(x); }
 
 }  // namespace basin
 

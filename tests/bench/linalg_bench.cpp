@@ -8,10 +8,10 @@
 
 #include "linalg/dense.hpp"
 #include "linalg/exact.hpp"
-#include "linalg/kernels/kernels.hpp"
 #include "linalg/linear_program.hpp"
 #include "linalg/precise.hpp"
 #include "linalg/random_matrices.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace basin {
 namespace {
@@ -53,12 +53,10 @@ void add_products(RandomMatrices& random) {
   static ArbMatrix left(a.mid), right(b.mid), result(a.mid);
   add_case("product/verified", [] { return enclose_product(a.mid, b.mid).rad(0, 0) < 1e-9; });
   add_case("product/verified_with_radii", [] { return enclose_product(a, b).rad(0, 0) < 1e-9; });
-  for (std::size_t index = 0; const kernels::Table* table = kernels::supported(index); ++index) {
-    add_case(fmt::format("product/eigen_{}", table->name), [table] {
-      Matrix<double> product(size, size);
-      table->add_product({a.mid.data().data(), size, size, size, false}, {b.mid.data().data(), size, size, size, false},
-                         1, product.data().data(), size);
-      return product(0, 0) != 0;
+  for (const InstructionSet set : supported_instruction_sets()) {
+    add_case(fmt::format("product/eigen_{}", name_of(set)), [set] {
+      const testing::OnInstructionSet chosen(set);
+      return multiply(a.mid, b.mid)(0, 0) != 0;
     });
   }
   add_case("product/arb_mat_mul", [] {

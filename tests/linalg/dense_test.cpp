@@ -2,10 +2,10 @@
 
 #include <tbb/task_arena.h>
 
-#include "linalg/kernels/kernels.hpp"
 #include "linalg/random_matrices.hpp"
 #include "number/rounding.hpp"
 #include "support/catch.hpp"
+#include "support/instruction_sets.hpp"
 
 using namespace basin;
 using namespace basin::testing;
@@ -34,11 +34,6 @@ bool near(const std::vector<double>& x, const std::vector<double>& y, double tol
                     [&](double p, double q) { return std::abs(p - q) <= tolerance; });
 }
 
-kernels::Operand operand(MatrixView<double> a) {
-  return {a.data(), static_cast<long>(a.rows()), static_cast<long>(a.cols()), static_cast<long>(a.stride()),
-          a.is_transposed()};
-}
-
 }  // namespace
 
 TEST_CASE("products are right for every storage order and across tiles", "[dense]") {
@@ -63,17 +58,13 @@ TEST_CASE("every kernel that this processor runs is right", "[dense]") {
   RandomMatrices random(2);
   const auto a = integers(random, 37, 29), b = integers(random, 37, 29), x = integers(random, 29, 1);
   const auto expected = naive_product(a.view().transposed(), b);
-  REQUIRE(kernels::supported(0) != nullptr);
-  for (std::size_t index = 0; const kernels::Table* table = kernels::supported(index); ++index) {
-    CAPTURE(table->name);
-    Matrix<double> product(29, 29), image(37, 1);
-    table->add_product(operand(a.view().transposed()), operand(b), -1, product.data().data(), 29);
-    table->add_lower_product(operand(a.view().transposed()), operand(b), product.data().data(), 29);
-    for (std::size_t i = 0; i < 29; ++i) {
-      for (std::size_t j = 0; j < 29; ++j) REQUIRE(product(i, j) == (j <= i ? 0 : -expected(i, j)));
-    }
-    table->apply(operand(a), x.data().data(), image.data().data());
-    REQUIRE(image.data() == naive_product(a, x).data());
+  const auto gram = naive_product(a.view().transposed(), a);
+  for (const InstructionSet set : supported_instruction_sets()) {
+    CAPTURE(name_of(set));
+    const OnInstructionSet chosen(set);
+    REQUIRE(multiply(a.view().transposed(), b).data() == expected.data());
+    REQUIRE(weighted_gram(a, std::vector<double>(a.rows(), 1)).data() == gram.data());
+    REQUIRE(multiply(a, std::span<const double>(x.data())) == naive_product(a, x).data());
   }
 }
 

@@ -1,5 +1,4 @@
 // The three interval types against MPFR at points, against each other, and against the IEEE 1788 vectors.
-#include <hwy/targets.h>
 #include <mpfr.h>
 
 #include <bit>
@@ -12,6 +11,7 @@
 #include "number/lanes.hpp"
 #include "sampler.hpp"
 #include "support/catch.hpp"
+#include "support/instruction_sets.hpp"
 
 namespace basin::testing {
 namespace {
@@ -226,7 +226,6 @@ TEST_CASE("a result contains the value at every member, and is defined only if a
 TEST_CASE("each lane of each instruction set gives the bits of Interval", "[number]") {
   const UpwardRounding rounding;
   Sampler sample;
-  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
   for (const Operation& operation : operations()) {
     for (int trial = 0; trial < scaled_trials(20); ++trial) {
       Lanes x, y, expected;
@@ -239,16 +238,15 @@ TEST_CASE("each lane of each instruction set gives the bits of Interval", "[numb
           REQUIRE_FALSE((expected.defined(lane) || on_big(operation, x.get(lane), y.get(lane), 64).defined()));
         }
       }
-      for (const std::int64_t target : targets) {
-        hwy::SetSupportedTargetsForTest(target);
+      for (const InstructionSet set : supported_instruction_sets()) {
+        const testing::OnInstructionSet chosen(set);
         const Lanes result = operation.lanes(x, y);
         const Interval single = operation.scalar(x.get(0), y.get(0));
-        hwy::SetSupportedTargetsForTest(0);
         REQUIRE(same(single, expected.get(0)));
         for (std::size_t lane = 0; lane < Lanes::width; ++lane) {
           if (same(result.get(lane), expected.get(lane))) continue;
-          FAIL(hwy::TargetName(target) << ": " << operation.name << " of " << x.get(lane) << ", " << y.get(lane)
-                                       << " gave " << result.get(lane) << ", not " << expected.get(lane));
+          FAIL(name_of(set) << ": " << operation.name << " of " << x.get(lane) << ", " << y.get(lane) << " gave "
+                            << result.get(lane) << ", not " << expected.get(lane));
         }
       }
     }
@@ -267,13 +265,12 @@ TEST_CASE("each lane of each instruction set gives the bits of Interval", "[numb
 TEST_CASE("a result of Lanes is assigned at any depth of the stack", "[number]") {
   const UpwardRounding rounding;
   const Lanes x = Lanes::broadcast(Interval::exactly(1)), y = Lanes::broadcast(Interval::exactly(2));
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+  for (const InstructionSet set : supported_instruction_sets()) {
     for (std::size_t bytes = 16; bytes <= alignof(Lanes); bytes += 16) {
-      CAPTURE(hwy::TargetName(target), bytes);
+      CAPTURE(name_of(set), bytes);
       Lanes sum{};
-      hwy::SetSupportedTargetsForTest(target);
+      const testing::OnInstructionSet chosen(set);
       assign_sum_below(bytes, sum, x, y);
-      hwy::SetSupportedTargetsForTest(0);
       for (std::size_t lane = 0; lane < Lanes::width; ++lane) REQUIRE(same(sum.get(lane), Interval::exactly(3)));
     }
   }

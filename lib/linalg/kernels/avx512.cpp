@@ -3,5 +3,5 @@
 #define Eigen basin_eigen_avx512
 #include "linalg/kernels/body.hpp"
 
-constinit const basin::kernels::Table basin::kernels::avx512{"avx512", add_product, add_lower_product, apply};
+constinit const basin::kernels::Table basin::kernels::avx512{add_product, add_lower_product, apply};
 #endif

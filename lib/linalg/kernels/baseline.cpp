@@ -3,4 +3,4 @@
 #define Eigen basin_eigen_baseline
 #include "linalg/kernels/body.hpp"
 
-constinit const basin::kernels::Table basin::kernels::baseline{"baseline", add_product, add_lower_product, apply};
+constinit const basin::kernels::Table basin::kernels::baseline{add_product, add_lower_product, apply};

@@ -14,7 +14,6 @@ struct Operand {
 
 /// Each runs on the calling thread, in its rounding mode. C is stored by rows, `stride` apart.
 struct Table {
-  const char* name;
   /// C += sign A B, for a sign of 1 or -1.
   void (*add_product)(const Operand& a, const Operand& b, double sign, double* c, std::ptrdiff_t stride);
   /// The lower triangle of C += A B, for A stored by columns and B by rows.
@@ -24,8 +23,5 @@ struct Table {
 };
 
 extern const Table baseline, avx2, avx512;
-
-/// Null past the last one that this processor runs. Index 0 is the widest, which every product uses.
-[[nodiscard]] const Table* supported(std::size_t index);
 
 }  // namespace basin::kernels
