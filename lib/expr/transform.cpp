@@ -1,7 +1,7 @@
 #include "expr/transform.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <boost/unordered/unordered_flat_set.hpp>
 
 #include "expr/array_operation.hpp"
 #include "expr/build.hpp"
@@ -67,7 +67,7 @@ bool is_linear_node(Expr node) {
 
 std::vector<Expr> postorder(std::span<const Expr> roots, const std::function<bool(Expr)>& is_leaf) {
   std::vector<Expr> order;
-  std::unordered_set<Expr> seen;
+  boost::unordered_flat_set<Expr, std::hash<Expr>> seen;
   std::vector<std::pair<Expr, std::span<const Expr>>> path;  // each with the operands still to visit
   const auto visit = [&](Expr node) {
     if (!seen.insert(node).second) return;

@@ -131,6 +131,7 @@ class Search {
 struct Searches {
   std::vector<Search> open;
   Shares shares{0.25, 0.125};
+  int first_level = 0;
 
   explicit Searches(const Goal& goal) {
     const std::vector<std::size_t> degrees = written_degrees(goal.atoms());
@@ -146,6 +147,8 @@ struct Searches {
     if (polynomial && degree <= 2) shares = {4, 1};
     const auto is_bounded = [](const Range& range) { return range.is_bounded(); };
     if (!std::all_of(goal.ranges().begin(), goal.ranges().end(), is_bounded)) shares = {4, 4};
+    // Expanding a long polynomial in rationals takes as long as a sum of squares, which usually succeeds.
+    if (polynomial && shares.shallow < 1 && goal.scalar_cost() > 300) first_level = 1;
 
     if (has_root) open.emplace_back(goal, FactScope{Monomial::max_degree, true}, reaches.size());
     open.emplace_back(goal, FactScope(), reaches.size());
@@ -177,6 +180,7 @@ Outcome try_combination(Solver& solver, const Goal& goal, Effort effort) {
   if (static_cast<double>(goal.scalar_cost()) * Budget::per_term > effort.operations()) return Outcome::needs_effort();
   if (goal.atoms().empty()) return Outcome::exhausted();
   Searches& searches = solver.state<Searches>(goal);
+  if (effort.level < searches.first_level) return Outcome::needs_effort();
   for (auto search = searches.open.begin(); search != searches.open.end();) {
     Outcome outcome = search->resume(solver, effort, searches.shares);
     if (outcome.decided()) return outcome;

@@ -157,8 +157,21 @@ struct SeparationPlan {
   explicit SeparationPlan(const Goal& /*goal*/) {}
 };
 
+// A quick way to see that no cut exists. A product is left to the rule, which may distribute it.
+bool one_addend_ties_all(const Goal& goal) {
+  constexpr int max_tried = 12;
+  int tried = 0;
+  for (const Addend& addend : addends_of(goal.atoms().back().term)) {
+    if (addend.rest.op() == Op::multiply || addend.rest.op() == Op::divide) continue;
+    if (coordinates_of(addend.rest).size() == goal.coordinates().size()) return true;
+    if (++tried == max_tried) break;
+  }
+  return false;
+}
+
 // Scalar parameters may tie the entries of an array together; then the parts share them.
 std::optional<std::vector<std::size_t>> shared_coordinates(const Goal& goal) {
+  if (one_addend_ties_all(goal)) return std::nullopt;
   const std::size_t last = goal.atoms().size() - 1;
   std::vector<std::size_t> shared;
   if (Cut(goal, {last}, shared).separates()) return shared;

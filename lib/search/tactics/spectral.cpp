@@ -83,8 +83,10 @@ Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
     if (suited && (frames[index].variable() != suited || frames.front().parameter)) break;
     if (suited && is_large(goal) && next_pass != 0) break;
     Outcome outcome = prove(solver, goal, effort, frames[index], index, pass);
-    if (outcome.unfinished && !std::exchange(suited, frames[index].variable()) && pass.hunt_steps != 0 &&
-        !has_predicate) {
+    // In a few variables the plain hunt, which has had its turn, does as well as a coarse one here.
+    const bool hunts = pass.hunt_steps != 0 && !has_predicate &&
+                       (next_pass != 0 || is_large(goal) || frames[index].variable().size() > 8);
+    if (outcome.unfinished && !std::exchange(suited, frames[index].variable()) && hunts) {
       const auto point = hunt_along_eigenvector(goal, frames[index], pass.hunt_steps);
       if (point) outcome = solver.confirm_near(goal, *point, effort);
       if (point && !outcome.decided()) outcome = solver.confirm(goal, *point, effort);
