@@ -11,5 +11,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 
 # Their inner loops are vectorised only at -O3.
-set_source_files_properties(products.cpp verified_products.cpp simplex/float_simplex.cpp
+set_source_files_properties(products.cpp solvers.cpp verified_products.cpp simplex/float_simplex.cpp
                             PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -1,6 +1,10 @@
 // The linear systems of dense.hpp.
 #include <Eigen/LU>
 #include <Eigen/QR>
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
 
 #include "linalg/dense.hpp"
 #include "linalg/detail/eigen.hpp"
@@ -62,7 +66,37 @@ std::optional<std::vector<double>> solve(MatrixView<double> a, std::span<const d
   return std::move(x->data());
 }
 
-std::optional<Matrix<double>> inverse(MatrixView<double> a) { return solve(a, Matrix<double>::identity(a.rows())); }
+// Small matrices are inverted by the thousand, and Eigen spends their time on its set-up. They get Gauss-Jordan in
+// place.
+std::optional<Matrix<double>> inverse(MatrixView<double> a) {
+  constexpr std::size_t small = 48;
+  const std::size_t n = a.rows();
+  if (n > small || n != a.cols()) return solve(a, Matrix<double>::identity(n));
+  const NearestRounding rounding;
+  Matrix<double> x(a);
+  std::array<std::size_t, small> pivots{};
+  for (std::size_t k = 0; k < n; ++k) {
+    pivots[k] = k;
+    for (std::size_t i = k + 1; i < n; ++i) pivots[k] = std::abs(x(i, k)) > std::abs(x(pivots[k], k)) ? i : pivots[k];
+    const std::span<double> row = x.row(k);
+    if (pivots[k] != k) std::swap_ranges(row.begin(), row.end(), x.row(pivots[k]).begin());
+    if (row[k] == 0 || !std::isfinite(row[k])) return std::nullopt;
+    const double scale = 1 / std::exchange(row[k], 1);
+    for (double& entry : row) entry *= scale;
+    for (std::size_t i = 0; i < n; ++i) {
+      if (i == k) continue;
+      const std::span<double> other = x.row(i);
+      const double factor = std::exchange(other[k], 0);
+      for (std::size_t j = 0; j < n; ++j) other[j] -= factor * row[j];
+    }
+  }
+  for (std::size_t k = n; k-- > 0;) {
+    for (std::size_t i = 0; i < n; ++i) std::swap(x(i, k), x(i, pivots[k]));
+  }
+  if (!std::all_of(x.data().begin(), x.data().end(), [](double entry) { return std::isfinite(entry); }))
+    return std::nullopt;
+  return x;
+}
 
 namespace {
 

@@ -68,6 +68,18 @@ TEST_CASE("every kernel that this processor runs is right", "[dense]") {
   }
 }
 
+TEST_CASE("an inverse undoes its matrix, on both sides of the size at which the method changes", "[dense]") {
+  RandomMatrices random(4);
+  for (const std::size_t n : {0, 1, 2, 5, 48, 49}) {
+    Matrix<double> a = random.reals(n, n);
+    if (n > 1) a(0, 0) = 0;
+    REQUIRE(near(naive_product(a, inverse(a).value()).data(), Matrix<double>::identity(n).data(), 1e-9));
+    if (n == 0) continue;
+    std::ranges::fill(a.row(n / 2), 0);
+    REQUIRE_FALSE(inverse(a));
+  }
+}
+
 TEST_CASE("a weighted Gram matrix is the product it stands for", "[dense]") {
   RandomMatrices random(3);
   for (const auto& shape : {std::pair{0, 2}, {5, 1}, {600, 11}, {3, 280}}) {
