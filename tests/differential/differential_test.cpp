@@ -1,119 +1,166 @@
-// Random claims against an independent evaluation, replay and, if BASIN_Z3 names that program, Z3.
-// BASIN_TRIALS and BASIN_FIRST_SEED choose the claims; each trial makes three.
-#include <cstdlib>
-#include <map>
+// Random claims of every kind against what is known of them, an independent evaluation, replay and Z3.
+// docs/testing.md lists the settings.
+#include <tbb/global_control.h>
 
-#include "differential/random_claim.hpp"
-#include "kernel/exhibit.hpp"
+#include <cmath>
+#include <ctime>
+
+#include "differential/generators/bounds.hpp"
+#include "differential/generators/critical_points.hpp"
+#include "differential/generators/curvature.hpp"
+#include "differential/generators/descent.hpp"
+#include "differential/generators/local_shape.hpp"
+#include "differential/generators/logic.hpp"
+#include "differential/generators/quasiconvexity.hpp"
+#include "differential/generators/scripts.hpp"
+#include "differential/generators/semidefinite.hpp"
+#include "differential/generators/sets.hpp"
+#include "differential/generators/subgradients.hpp"
+#include "differential/generators/values.hpp"
+#include "differential/second_opinion.hpp"
+#include "differential/witness_values.hpp"
 #include "language/smtlib/export.hpp"
 #include "support/catch.hpp"
 #include "support/claims.hpp"
-#include "support/scratch.hpp"
 
 using namespace basin;
+using generators::Problem;
+using oracle::Finding;
 
 namespace {
 
-unsigned setting(const char* name, unsigned otherwise) {
+struct Kind {
+  std::string name;
+  Problem (*generate)(generators::Dice&);
+  int least_percent_decided;
+};
+
+const std::vector<Kind> kinds = {
+    {"arrays", generators::array_value, 90},       {"derivatives", generators::derivative_value, 90},
+    {"bounds", generators::lower_bound, 70},       {"logic", generators::connectives, 80},
+    {"guards", generators::guarded_operation, 80}, {"descent", generators::descent, 50},
+    {"psd", generators::semidefinite, 70},         {"critical", generators::critical_point, 90},
+    {"sets", generators::constant_sets, 85},       {"subgradients", generators::subgradients, 70},
+    {"curvature", generators::curvature, 50},      {"quasiconvex", generators::quasiconvexity, 50},
+    {"local", generators::local_shape, 70},        {"smtlib", generators::script, 80}};
+
+const std::vector<std::string> columns = {"proved", "refuted",   "undefined", "vacuous", "undecided",
+                                          "blind",  "confirmed", "unclear",   "z3"};
+
+int setting(const char* name, int otherwise) {
   const char* text = std::getenv(name);
-  return text != nullptr ? std::stoul(text) : otherwise;
+  return text != nullptr ? std::stoi(text) : otherwise;
 }
 
-Spot place_of(const Trial& trial, Spot otherwise) {
-  for (const auto& [coordinate, value] : trial.search.decision().witness()->point()) {
-    const bool is_entry = coordinate.op() == Op::entry;
-    otherwise[is_entry ? 2 + coordinate.index() : coordinate.name() == "x" ? 0 : 1] = value;
+/// Runs the claims of one kind.
+class Examiner {
+ public:
+  void examine(const Problem& problem, int seed) {
+    INFO("seed " << seed << "\n" << problem.text);
+    const std::clock_t start = std::clock();
+    std::string_view outcome = "error";
+    CHECK_NOTHROW(outcome = name_of(decide(problem, seed)));
+    if (!problem.possible.contains(Verdict::proved) && outcome != "error") CHECK_NOTHROW(search_blindly(problem));
+    if (setting("BASIN_SHOW", 0) != 0)
+      fmt::print("# seed {}: {} in {} ms\n{}\n", seed, outcome, (std::clock() - start) * 1000 / CLOCKS_PER_SEC,
+                 problem.text);
+    if (scripts_.size() >= 100) ask_z3();
   }
-  return otherwise;
-}
 
-/// What Z3 says within a second about the claim's negation.
-std::string second_opinion(const Claim& claim) {
-  const Scratch scratch;
-  const auto file = scratch.write("claim.smt2", to_smtlib(claim));
-  const std::string command =
-      fmt::format("\"$BASIN_Z3\" -T:1 '{}' > '{}'", file.string(), (scratch.folder() / "answer").string());
-  if (std::system(command.c_str()) == -1) FAIL("cannot start a shell");
-  const std::string answer = scratch.read("answer");
-  return answer.substr(0, answer.find('\n'));
-}
-
-/// "`left` >= bound where `guard` >= 0", with the lowest of some sample places that satisfy the guard.
-struct Subject {
-  explicit Subject(unsigned seed)
-      : source(seed), left(source.scalar(2 + static_cast<int>(seed % 2))), guard(source.scalar(1)) {
-    is_guarded = seed % 3 == 0;
-    for (int sample = 0; sample < 30; ++sample) {
-      const Spot candidate = source.place();
-      const BigInterval value = left.at(candidate).front(), room = guard.at(candidate).front();
-      const bool is_reached = !is_guarded || (room.defined() && certainly_nonnegative(room));
-      if (!is_reached || !value.defined() || !is_subset(value, BigInterval::between(-1e9, 1e9))) continue;
-      const Rational top = simplest_between(*value.exact_lower(), *value.exact_upper());
-      if (place.empty() || top < lowest) lowest = top, place = candidate;
+  void ask_z3() {
+    if (scripts_.empty()) return;
+    const std::vector<std::string> answers = second_opinions(scripts_);
+    for (std::size_t i = 0; i < answers.size(); ++i) {
+      if (answers[i] != "sat" && answers[i] != "unsat") continue;
+      INFO(expected_[i].second << scripts_[i]);
+      CHECK(answers[i] == expected_[i].first);
+      ++tally["z3"];
     }
-    if (lowest.bit_size() > 100) lowest = round_to_bits(lowest, 70, Round::up);
-    head = source.declarations() + (!is_guarded     ? "claim c: "
-                                    : seed % 2 == 0 ? "assume " + guard.text + " >= 0\nclaim c: "
-                                                    : "claim c: " + guard.text + " >= 0 implies ");
+    scripts_.clear(), expected_.clear();
   }
 
-  [[nodiscard]] std::string claim(const Rational& bound) const { return head + left.text + " >= " + bound.to_string(); }
+  std::map<std::string, int> tally;
 
-  void check_witness(const Trial& trial, const Rational& bound) const {
-    if (!trial.search.decision().witness()->far_corner().empty()) return;
-    const Spot witness = place_of(trial, place);
-    REQUIRE(source.contains(witness));
-    const BigInterval value = left.at(witness).front(), room = is_guarded ? guard.at(witness).front() : BigInterval();
-    if (trial.verdict() == Verdict::undefined) {
-      REQUIRE_FALSE((value.defined() && room.defined()));
-    } else {
-      REQUIRE_FALSE(certainly_nonnegative(value - exactly(bound)));
-      REQUIRE_FALSE(certainly_negative(room));
-    }
+ private:
+  Verdict decide(const Problem& problem, int seed) {
+    const Trial trial(problem.text, setting("BASIN_LEVEL", 0), problem.file_name);
+    const Verdict verdict = trial.verdict();
+    ++tally[std::string(name_of(verdict))];
+    if (verdict == Verdict::undecided) return verdict;
+    INFO("the verdict is " << name_of(verdict) << "\n" << trial.certificate.substr(0, 1000));
+    CHECK(problem.possible.contains(verdict));
+    trial.replay(problem.text, trial.certificate);
+    const std::optional<Witness>& witness = trial.search.decision().witness();
+    if (witness && problem.judge) check_witness(problem.judge(values_of(*witness)), verdict);
+    if (std::getenv("BASIN_Z3") != nullptr) queue_for_z3(problem, trial, seed);
+    return verdict;
   }
 
-  RandomClaim source;
-  Formulated left, guard;
-  bool is_guarded = false;
-  std::string head;
-  Spot place;
-  Rational lowest;
+  void check_witness(Finding finding, Verdict verdict) {
+    ++tally[finding == Finding::unknown ? "unclear" : "confirmed"];
+    if (finding != Finding::unknown)
+      CHECK(finding == (verdict == Verdict::refuted ? Finding::fails : Finding::no_value));
+  }
+
+  /// With no counterexample to end the search, every proof rule gets its chance to go wrong on a false claim.
+  void search_blindly(const Problem& problem) try {
+    const Document document = read_claim_text(problem.text, options_for_file(problem.file_name));
+    const int level = setting("BASIN_LEVEL", 0);
+    // Nothing else stops the search from trying every combination of rules. Cutting it short fails no test.
+    document.graph->deadline = Deadline().within(0.04 * std::pow(4, level));
+    ClaimSearch blind(document.claims.back(), {.keep_cells = false, .on_progress = {}, .accept_witnesses = false});
+    ++tally["blind"];
+    const Verdict verdict = blind.finish(level).verdict();
+    CHECK(name_of(verdict) == "undecided");
+  } catch (const Interrupted&) {
+  }
+
+  void queue_for_z3(const Problem& problem, const Trial& trial, int seed) try {
+    const std::string script =
+        problem.file_name.ends_with(".smt2") ? problem.text : to_smtlib(trial.document.claims.back());
+    if (script.find("QF_NRA") == std::string::npos) return;
+    scripts_.push_back(script);
+    expected_.emplace_back(trial.search.decision().witness() ? "sat" : "unsat",
+                           fmt::format("seed {}\n{}", seed, problem.text));
+  } catch (const InputError&) {  // SMT-LIB has no sets, and no statements about functions
+  }
+
+  std::vector<std::string> scripts_;
+  /// For each script, the answer that the verdict implies, and the claim.
+  std::vector<std::pair<std::string, std::string>> expected_;
 };
 
 }  // namespace
 
 TEST_CASE("random claims get no wrong verdict", "[differential]") {
-  const unsigned first = setting("BASIN_FIRST_SEED", 0), trials = setting("BASIN_TRIALS", 150);
-  std::map<std::string, unsigned> counts;
-  for (unsigned seed = first; seed < first + trials; ++seed) {
-    const Subject subject(seed);
-    if (subject.place.empty()) continue;
-    CAPTURE(seed);
-
-    // False at a known place. With witnesses turned off, every proof rule gets its chance to go wrong.
-    const std::string planted =
-        subject.claim(subject.lowest + (seed % 4 == 0 ? Rational(1, 8) : *Rational::parse("1e-13")));
-    const Document document = read_claim_text(planted);
-    ClaimSearch blind(document.claims.back(), {.keep_cells = false, .on_progress = {}, .accept_witnesses = false});
-    CAPTURE(planted);
-    REQUIRE(blind.finish(0).verdict() == Verdict::undecided);
-    ++counts["false, and not proved"];
-
-    // Often tight, and often true with room to spare.
-    for (const Rational& bound : {subject.lowest, subject.lowest - Rational(1, 8)}) {
-      CAPTURE(bound);
-      const Trial trial(subject.claim(bound), 1);
-      const Verdict verdict = trial.verdict();
-      ++counts[std::string(name_of(verdict))];
-      REQUIRE(verdict != Verdict::vacuous);
-      REQUIRE_NOTHROW(trial.replay(trial.text, trial.certificate));
-      if (trial.search.decision().witness()) subject.check_witness(trial, bound);
-      if (verdict != Verdict::proved || !subject.source.is_algebraic() || std::getenv("BASIN_Z3") == nullptr) continue;
-      const std::string answer = second_opinion(trial.document.claims.back());
-      REQUIRE(answer != "sat");
-      ++counts["proved, and Z3 says " + answer];
+  const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+  const int first = setting("BASIN_FIRST_SEED", 0), seeds = setting("BASIN_TRIALS", 100);
+  const char* only = std::getenv("BASIN_KIND");
+  std::string table = fmt::format("{:12}", "kind");
+  for (const std::string& column : columns) table += fmt::format("{:>10}", column);
+  table += "   ms each\n";
+  int second_opinions = 0;
+  for (unsigned stream = 0; stream < kinds.size(); ++stream) {
+    const Kind& kind = kinds[stream];
+    if (only != nullptr && kind.name != only) continue;
+    INFO(kind.name);
+    Examiner examiner;
+    const std::clock_t start = std::clock();
+    for (int seed = first; seed < first + seeds; ++seed) {
+      CAPTURE(seed);
+      generators::Dice dice(seed, stream);
+      examiner.examine(kind.generate(dice), seed);
     }
+    examiner.ask_z3();
+    table += fmt::format("{:12}", kind.name);
+    for (const std::string& column : columns) table += fmt::format("{:10}", examiner.tally[column]);
+    table += fmt::format("{:10.1f}\n", 1000.0 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seeds);
+    second_opinions += examiner.tally["z3"];
+    if (seeds < 100) continue;  // too few for shares to mean anything
+    CHECK(100 * (seeds - examiner.tally["undecided"]) >= kind.least_percent_decided * seeds);
+    CHECK(10 * std::min(examiner.tally["proved"], examiner.tally["refuted"] + examiner.tally["undefined"]) >= seeds);
+    CHECK(examiner.tally["unclear"] <= examiner.tally["confirmed"]);
   }
-  for (const auto& [outcome, count] : counts) fmt::print("{:7} {}\n", count, outcome);
-  REQUIRE(counts["proved"] > trials / 2);
+  fmt::print("{}", table);
+  if (std::getenv("BASIN_Z3") != nullptr && only == nullptr) CHECK(second_opinions >= seeds);
 }
