@@ -13,8 +13,7 @@ namespace basin {
 /// The file appears, whole, on `finish`. Faults in writing throw UsageError.
 class CertificateWriter {
  public:
-  /// `fingerprint` is that of the input as the user gave it. `command` is the one that made the certificate; that of
-  /// any but "prove" need not have a verdict on each of the file's claims.
+  /// `fingerprint` is that of the input as the user gave it. `command` is the one that made the certificate.
   CertificateWriter(const std::filesystem::path& destination, const std::string& fingerprint,
                     const std::string& command = "prove");
 

@@ -6,6 +6,7 @@
 #include "expr/build.hpp"
 #include "expr/critical_point.hpp"
 #include "expr/function_predicates.hpp"
+#include "expr/map_leaves.hpp"
 #include "expr/singularities.hpp"
 #include "kernel/truth.hpp"
 #include "linalg/dense.hpp"

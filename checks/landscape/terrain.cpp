@@ -10,6 +10,7 @@
 #include "expr/derivative.hpp"
 #include "expr/function_predicates.hpp"
 #include "expr/identity.hpp"
+#include "expr/map_leaves.hpp"
 #include "expr/polynomial.hpp"
 #include "kernel/goal.hpp"
 #include "kernel/truth.hpp"

@@ -5,6 +5,7 @@
 
 #include "checks/run/judge.hpp"
 #include "expr/build.hpp"
+#include "expr/map_leaves.hpp"
 #include "expr/placing.hpp"
 #include "kernel/regions.hpp"
 

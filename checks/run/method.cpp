@@ -10,6 +10,7 @@
 #include "checks/theorem.hpp"
 #include "clarke/predicates.hpp"
 #include "expr/build.hpp"
+#include "expr/map_leaves.hpp"
 #include "expr/placing.hpp"
 
 namespace basin {

@@ -106,11 +106,11 @@ std::ifstream open_certificate(const std::filesystem::path& path) {
   return file;
 }
 
-/// A verdict under `set` lines answers for a claim only in the certificate of a command that varies constants.
-std::vector<std::string> left_out(const VerifyResult& result, const std::vector<const Claim*>& selected) {
+std::vector<std::string> left_out(const VerifyResult& result, const std::vector<const Claim*>& selected,
+                                  Subject subject) {
   std::set<std::string> present;
   for (const Established& section : result.established) {
-    if (section.is_as_stated() || (result.command != "prove" && section.statement.empty()))
+    if (section.is_as_stated() || (subject == Subject::variants && section.statement.empty()))
       present.insert(section.name);
   }
   std::vector<std::string> missing;
@@ -122,7 +122,8 @@ std::vector<std::string> left_out(const VerifyResult& result, const std::vector<
 
 }  // namespace
 
-VerifyResult verify(const Source& source, const std::filesystem::path& certificate, const Options& options) {
+VerifyResult verify(const Source& source, const std::filesystem::path& certificate, const Options& options,
+                    Subject subject) {
   const Session session(options);
   std::ifstream file = open_certificate(certificate);
   VerifyResult result;
@@ -131,8 +132,9 @@ VerifyResult verify(const Source& source, const std::filesystem::path& certifica
     Replay replay(session, source, document, file);
     result.command = replay.read_header();
     while (!replay.read_end()) result.established.push_back(replay.read_section());
-    if (result.command == "prove" || !options.claims.empty())
-      result.missing = left_out(result, session.select(document));
+    // The user says what must be decided. A certificate cannot excuse itself.
+    if (subject == Subject::claims || !options.claims.empty())
+      result.missing = left_out(result, session.select(document), subject);
     if (!result.missing.empty()) {
       result.reason = "it has no verdict on " + joined(result.missing);
     } else if (result.established.empty()) {

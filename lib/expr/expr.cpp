@@ -53,6 +53,31 @@ void derive_properties(Node& node) {
   if (node.op == Op::entry) node.term = node.operands[0].op() == Op::variable || node.operands[0].op() == Op::implicit;
 }
 
+/// With `sources_of`, all that `same_node` compares.
+struct OwnParts {
+  explicit OwnParts(Expr node)
+      : op(node.op()), index(node.index()), extents(node.shape().extents().begin(), node.shape().extents().end()) {
+    if (op == Op::variable) name = node.name();
+    if (op == Op::implicit) name = node.implicit().kind();
+    if (op == Op::gather || op == Op::scatter) positions.assign(node.positions().begin(), node.positions().end());
+    if (op == Op::constant) values.push_back(node.value());
+    for (std::size_t i = 0; op == Op::data && i < node.size(); ++i) values.push_back(node.block()[i]);
+  }
+  auto operator<=>(const OwnParts&) const = default;
+
+  Op op;
+  int index;
+  std::vector<std::size_t> extents;
+  std::string name;
+  std::vector<std::uint32_t> positions;
+  std::vector<Rational> values;
+};
+
+std::vector<Expr> sources_of(Expr node) {
+  if (node.op() == Op::implicit) return node.implicit().parameters();
+  return {node.operands().begin(), node.operands().end()};
+}
+
 bool is_uniform(const Block& block) {
   const auto values = block.nearest();
   if (std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) != values.end()) return false;
@@ -64,7 +89,18 @@ bool is_uniform(const Block& block) {
 
 }  // namespace
 
-bool StructuralOrder::operator()(Expr a, Expr b) const { return a.hash() < b.hash(); }
+// Different nodes can share a hash, as do data that agree to double precision. A map must still tell them apart.
+bool StructuralOrder::operator()(Expr a, Expr b) const {
+  while (a != b) {
+    if (a.hash() != b.hash()) return a.hash() < b.hash();
+    if (const auto own = OwnParts(a) <=> OwnParts(b); own != 0) return own < 0;
+    const std::vector<Expr> left = sources_of(a), right = sources_of(b);
+    if (left.size() != right.size()) return left.size() < right.size();
+    const auto [first, second] = std::mismatch(left.begin(), left.end(), right.begin());
+    std::tie(a, b) = std::pair(*first, *second);
+  }
+  return false;
+}
 
 struct Graph::Storage {
   std::deque<Node> nodes;

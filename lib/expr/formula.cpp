@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "expr/build.hpp"
+#include "expr/map_leaves.hpp"
 #include "expr/print.hpp"
 
 namespace basin {
@@ -44,20 +45,26 @@ std::vector<Formula> leaves_of(const Formula& formula) {
   return leaves;
 }
 
-Formula with_images(const Formula& formula, const Substitution& images,
-                    std::unordered_map<Formula, Formula, FormulaHash>& done) {
-  if (formula.kind() == Kind::every_entry) return Formula::every_entry(images.at(formula.term()), formula.relation());
-  if (formula.kind() == Kind::some_entry) return Formula::some_entry(images.at(formula.term()), formula.relation());
+Formula map_leaves(const Formula& formula, const std::function<Formula(const Formula&)>& change,
+                   std::unordered_map<Formula, Formula, FormulaHash>& done) {
   if (const auto known = done.find(formula); known != done.end()) return known->second;
-  if (formula.is_predicate()) {
-    std::vector<Expr> operands = formula.predicate().operands();
-    for (Expr& operand : operands) operand = images.at(operand);
-    const Formula holds = Formula::holds(formula.predicate().with_operands(operands));
-    return formula.kind() == Kind::holds ? holds : !holds;
-  }
+  if (formula.is_comparison() || formula.is_predicate()) return done[formula] = change(formula);
+  const bool is_all = formula.kind() == Formula::Kind::all;
   std::vector<Formula> parts;
-  for (const Formula& part : formula.parts()) parts.push_back(with_images(part, images, done));
-  return done[formula] = formula.kind() == Kind::all ? Formula::all(std::move(parts)) : Formula::any(std::move(parts));
+  for (const Formula& part : formula.parts()) {
+    parts.push_back(map_leaves(part, change, done));
+    if (is_all ? parts.back().is_false() : parts.back().is_true()) break;
+  }
+  return done[formula] = is_all ? Formula::all(std::move(parts)) : Formula::any(std::move(parts));
+}
+
+Formula with_images(const Formula& leaf, const Substitution& images) {
+  if (leaf.kind() == Kind::every_entry) return Formula::every_entry(images.at(leaf.term()), leaf.relation());
+  if (leaf.kind() == Kind::some_entry) return Formula::some_entry(images.at(leaf.term()), leaf.relation());
+  std::vector<Expr> operands = leaf.predicate().operands();
+  for (Expr& operand : operands) operand = images.at(operand);
+  const Formula holds = Formula::holds(leaf.predicate().with_operands(operands));
+  return leaf.kind() == Kind::holds ? holds : !holds;
 }
 
 /// A simpler term in the same relation to zero, wherever the term is defined.
@@ -183,8 +190,12 @@ Formula Formula::substitute(const Substitution& replacements) const {
   const std::vector<Expr> originals = expressions(), replaced = basin::substitute(originals, replacements);
   Substitution images;
   for (std::size_t i = 0; i < originals.size(); ++i) images.emplace(originals[i], replaced[i]);
+  return map_leaves(*this, [&](const Formula& leaf) { return with_images(leaf, images); });
+}
+
+Formula map_leaves(const Formula& formula, const std::function<Formula(const Formula&)>& change) {
   std::unordered_map<Formula, Formula, FormulaHash> done;
-  return with_images(*this, images, done);
+  return map_leaves(formula, change, done);
 }
 
 std::string to_string(const Formula& formula) {

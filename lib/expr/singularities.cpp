@@ -4,26 +4,36 @@
 #include <unordered_set>
 
 #include "expr/build.hpp"
-#include "expr/derivative.hpp"
 
 namespace basin {
 
-std::vector<Expr> dependent_nodes(Expr root, Expr variable) {
-  std::unordered_set<Expr> dependent;
+std::vector<Expr> dependent_nodes(Expr root, std::span<const Expr> variables) {
+  std::unordered_set<Expr> dependent(variables.begin(), variables.end());
+  const auto depends = [&](Expr node) { return dependent.contains(node); };
   std::vector<Expr> nodes;
   for (const Expr node : postorder({&root, 1}, [](Expr below) { return below.is_constant(); })) {
-    const auto operands = node.operands();
-    const auto depends = [&](Expr operand) { return dependent.contains(operand); };
-    if (node != variable && std::none_of(operands.begin(), operands.end(), depends)) continue;
+    if (!depends(node) && std::none_of(node.operands().begin(), node.operands().end(), depends)) continue;
     dependent.insert(node);
     nodes.push_back(node);
   }
   return nodes;
 }
 
+std::vector<Expr> dependent_nodes(Expr root, Expr variable, Op op) {
+  std::vector<Expr> nodes = dependent_nodes(root, variable);
+  std::erase_if(nodes, [&](Expr node) { return node.op() != op; });
+  return nodes;
+}
+
+Expr without_jumps(Expr term, Expr variable) {
+  Substitution zeros;
+  for (const Expr node : dependent_nodes(term, variable, Op::jump))
+    zeros[node] = node.graph().constant(0, node.shape());
+  return zeros.empty() ? term : substitute(term, zeros);
+}
+
 bool may_jump(const ScalarFunction& function) {
-  const std::vector<Expr> nodes = dependent_nodes(function.body, function.parameter);
-  return std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::sign; });
+  return !dependent_nodes(function.body, function.parameter, Op::sign).empty();
 }
 
 std::vector<Expr> kinks_of(const ScalarFunction& function) {
@@ -50,10 +60,16 @@ std::vector<Formula> irregularities_of(const ScalarFunction& function) {
   return conditions;
 }
 
-bool is_affine(Expr term, Expr variable) {
-  const Expr direction = variable.graph().variable(variable.name() + "#direction", variable.shape());
-  return !may_jump({variable, term}) && kinks_of({variable, term}).empty() &&
-         !mentions(derivative_along({&term, 1}, variable, direction).front(), variable);
+bool is_affine(Expr term, std::span<const Expr> variables) {
+  const std::vector<Expr> nodes = dependent_nodes(term, variables);
+  const std::unordered_set<Expr> dependent(nodes.begin(), nodes.end());
+  return std::all_of(nodes.begin(), nodes.end(), [&](Expr node) {
+    const auto is_fixed = [&](std::size_t operand) { return !dependent.contains(node.operand(operand)); };
+    const Op op = node.op();
+    if (op == Op::multiply || op == Op::matmul || op == Op::outer) return is_fixed(0) || is_fixed(1);
+    if (op == Op::divide) return is_fixed(1);
+    return op == Op::add || op == Op::subtract || !is_elementwise(op);
+  });
 }
 
 }  // namespace basin

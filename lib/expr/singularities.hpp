@@ -7,8 +7,16 @@
 
 namespace basin {
 
-/// The nodes of `root` that depend on the variable, operands first.
-[[nodiscard]] std::vector<Expr> dependent_nodes(Expr root, Expr variable);
+/// The nodes of `root` that depend on any of the variables, operands first.
+[[nodiscard]] std::vector<Expr> dependent_nodes(Expr root, std::span<const Expr> variables);
+[[nodiscard]] inline std::vector<Expr> dependent_nodes(Expr root, Expr variable) {
+  return dependent_nodes(root, {&variable, 1});
+}
+/// Those with this operation.
+[[nodiscard]] std::vector<Expr> dependent_nodes(Expr root, Expr variable, Op op);
+
+/// The term with 0 for each `jump` that depends on the variable. It is the same wherever the term is defined.
+[[nodiscard]] Expr without_jumps(Expr term, Expr variable);
 
 /// Whether a `sign` depends on the parameter. Without one, the function is continuous where it is defined.
 [[nodiscard]] bool may_jump(const ScalarFunction& function);
@@ -23,7 +31,9 @@ namespace basin {
 /// Those, and one for each kink. Where the function is defined and none holds, its body is analytic.
 [[nodiscard]] std::vector<Formula> irregularities_of(const ScalarFunction& function);
 
-/// Whether the term is affine in the variable, as its derivative shows.
-[[nodiscard]] bool is_affine(Expr term, Expr variable);
+/// Whether the variables pass through affine operations only. A constant derivative would not do: log(x) - log(2*x)
+/// has one, and yet no value at 0.
+[[nodiscard]] bool is_affine(Expr term, std::span<const Expr> variables);
+[[nodiscard]] inline bool is_affine(Expr term, Expr variable) { return is_affine(term, {&variable, 1}); }
 
 }  // namespace basin

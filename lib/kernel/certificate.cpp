@@ -79,6 +79,11 @@ bool CertificateReader::peek() {
     if (line_.ends_with('\r')) line_.pop_back();
     is_pending_ = true;
     ++line_number_;
+    // Parts of a line are shown to the user, and these could rewrite what a terminal has printed.
+    if (std::any_of(line_.begin(), line_.end(), [](unsigned char byte) { return byte < ' ' && byte != '\t'; })) {
+      line_.clear();
+      reject("it holds a control character");
+    }
   }
   return is_pending_;
 }

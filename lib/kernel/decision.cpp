@@ -27,12 +27,25 @@ std::vector<Expr> variables_of_claim(const Claim& claim) {
   return variables;
 }
 
-// A hazard of a whole region, or of a Goldstein ball, has a variable of its own for the place. A witness must avoid the
-// hazard at every place, and so does not get to choose one.
-Formula at_any_place(const Formula& hazard, const std::vector<Expr>& of_claim) {
+// A hazard of a whole region, or of a Goldstein ball, has a variable of its own for the place.
+std::vector<Expr> places_in(const Formula& hazard, const std::vector<Expr>& of_claim) {
   std::vector<Expr> places = hazard.variables();
   std::erase_if(places, [&](Expr place) { return std::count(of_claim.begin(), of_claim.end(), place) > 0; });
+  return places;
+}
+
+// A witness must avoid the hazard at every place, and so does not get to choose one.
+Formula at_any_place(const Formula& hazard, const std::vector<Expr>& of_claim) {
+  std::vector<Expr> places = places_in(hazard, of_claim);
   return places.empty() ? hazard : Formula::holds(std::make_shared<Somewhere>(std::move(places), hazard));
+}
+
+// Hazards share the names of their places. A witness that chooses one for its own hazard must not fix those of others.
+Formula with_own_places(const Formula& hazard, const std::vector<Expr>& of_claim) {
+  Substitution renaming;
+  for (const Expr place : places_in(hazard, of_claim))
+    renaming[place] = place.graph().variable(place.name() + "#other", place.shape());
+  return hazard.substitute(renaming);
 }
 
 }  // namespace
@@ -69,8 +82,8 @@ Goal undefinedness_goal(const Claim& claim, std::size_t hazard) {
   const std::vector<Expr> variables = variables_of_claim(claim);
   std::vector<Formula> parts;
   for (const Hazard& earlier : std::span(claim.hazards).first(hazard)) {
-    if (earlier.possible != earlier.certain)
-      parts.push_back(!at_any_place(earlier.possible, variables) || earlier.certain);
+    if (earlier.possible == earlier.certain) continue;
+    parts.push_back(!at_any_place(with_own_places(earlier.possible, variables), variables) || earlier.certain);
   }
   parts.push_back(claim.hazards[hazard].certain);
   return {*claim.graph, within_regions(claim, claim.hazards[hazard], Formula::all(std::move(parts)))};

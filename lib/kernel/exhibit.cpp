@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "expr/derivative.hpp"
+#include "expr/map_leaves.hpp"
 #include "kernel/truth.hpp"
 
 namespace basin {

@@ -1,7 +1,5 @@
 #include "kernel/truth.hpp"
 
-#include <unordered_map>
-
 #include "expr/identity.hpp"
 
 namespace basin {
@@ -9,29 +7,7 @@ namespace {
 
 bool is_decided(Truth truth) { return truth == Truth::no || truth == Truth::yes; }
 
-struct FormulaHash {
-  std::size_t operator()(const Formula& formula) const { return formula.hash(); }
-};
-
-Formula map_leaves(const Formula& formula, const std::function<Formula(const Formula&)>& change,
-                   std::unordered_map<Formula, Formula, FormulaHash>& done) {
-  if (const auto known = done.find(formula); known != done.end()) return known->second;
-  if (formula.is_comparison() || formula.is_predicate()) return done[formula] = change(formula);
-  const bool is_all = formula.kind() == Formula::Kind::all;
-  std::vector<Formula> parts;
-  for (const Formula& part : formula.parts()) {
-    parts.push_back(map_leaves(part, change, done));
-    if (is_all ? parts.back().is_false() : parts.back().is_true()) break;
-  }
-  return done[formula] = is_all ? Formula::all(std::move(parts)) : Formula::any(std::move(parts));
-}
-
 }  // namespace
-
-Formula map_leaves(const Formula& formula, const std::function<Formula(const Formula&)>& change) {
-  std::unordered_map<Formula, Formula, FormulaHash> done;
-  return map_leaves(formula, change, done);
-}
 
 PointJudge::PointJudge(std::span<const Expr> variables, const Point& point, Precision first)
     : values_(assign(variables, point)), first_(first), precise_({first.bits}) {

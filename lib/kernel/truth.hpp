@@ -38,9 +38,6 @@ template <class T>
   return result == Truth::open && !defined ? Truth::unsure : result;
 }
 
-/// The formula with each comparison and predicate replaced by `change` of it.
-[[nodiscard]] Formula map_leaves(const Formula& formula, const std::function<Formula(const Formula&)>& change);
-
 /// Decides comparisons at one exact point: on intervals, then exactly, then with up to `max_bits` of precision.
 class PointJudge {
  public:

@@ -1,4 +1,5 @@
 #include <random>
+#include <set>
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
@@ -8,6 +9,7 @@
 #include "expr/polynomial.hpp"
 #include "expr/power_divider.hpp"
 #include "expr/print.hpp"
+#include "expr/singularities.hpp"
 #include "expr/tape.hpp"
 #include "number/lanes.hpp"
 #include "support/catch.hpp"
@@ -198,6 +200,27 @@ TEST_CASE("identities are recognised, and near misses are not", "[expr]") {
     CAPTURE(other);
     CHECK_FALSE(is_identically_zero(other));
   }
+}
+
+TEST_CASE("nodes that share a hash are still ordered", "[expr]") {
+  Graph graph;
+  const Expr x = graph.variable("x", {2});
+  std::set<Expr, StructuralOrder> ordered;
+  for (const int step : {0, 2, 1, 2, 0}) {
+    const Expr data = graph.data(Block(std::vector{Rational(1, 3) + ldexp(Rational(step), -100), Rational(2)}), {2});
+    ordered.insert(sum(exp(data * x)));
+  }
+  CHECK(ordered.size() == 3);
+  CHECK(ordered.begin()->hash() == ordered.rbegin()->hash());
+}
+
+TEST_CASE("a term is affine only if it is so at every point", "[expr]") {
+  Graph graph;
+  const Expr x = graph.variable("x", {2}), y = graph.variable("y", {2});
+  for (const Expr affine : {x / y - exp(y), dot(x, abs(y)) * entry(y, 0), matmul(outer(y, x + 1), y)})
+    CHECK(is_affine(affine, x));
+  for (const Expr other : {log(x) - log(2 * x), y / x, x * (x + y), outer(x, x), relu(x)})
+    CHECK_FALSE(is_affine(other, x));
 }
 
 TEST_CASE("a formula and its negation never agree", "[expr]") {

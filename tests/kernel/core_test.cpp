@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "expr/map_leaves.hpp"
 #include "kernel/certificate.hpp"
 #include "kernel/cover/cell.hpp"
 #include "kernel/ranges.hpp"
@@ -78,6 +79,42 @@ TEST_CASE("a sign in a term does not cancel against the slope of a kink", "[kern
   const std::string steps = "evaluate\ncover atoms=3 orders=1 expanded=0\ncells codes=0,1,0,1,0," + one;
   CHECK(proves(x + "-10", steps));
   CHECK_FALSE(proves(x + "0", steps));
+}
+
+TEST_CASE("a sign is not put at 0 in a term that merely has a constant slope in it", "[kernel]") {
+  // The left side is -log(2). With the sign at 0 it would be log(0) - log(0), which cancels.
+  const std::string x = "def f(x) = abs(x)\nvar x in [1, 2]\nclaim c: log(grad(f, x)) - log(2*grad(f, x)) >= ";
+  const std::string steps = "evaluate\nevaluate\nevaluate\ncover atoms=2 orders=0 expanded=\ncells codes=0,0,0,1,0,0";
+  CHECK(proves(x + "-0.7*x", steps));
+  CHECK_FALSE(proves(x + "-0.69*x", steps));
+}
+
+TEST_CASE("data that agree to double precision are not taken for the same", "[kernel]") {
+  const std::string start =
+      "let A = evaluated(normal(30, 12)/3)\nlet B = evaluated(A + 1e-25*A)\nvar z[12] in ball(0, 1)\n"
+      "claim c: sqnorm(A @ z) + sum((A @ z)^4) >= 0.01*sqnorm(z)";
+  const std::string step = "spectral frame=0 cells=7 balance=1 multipliers=";
+  CHECK(proves(start, step));
+  CHECK_FALSE(proves(start + " + 1e30*(sqnorm(B @ z) - sqnorm(A @ z))", step));
+}
+
+TEST_CASE("a witness that chooses a place does not choose it for an earlier hazard", "[kernel]") {
+  const Document document = read_claim_text(
+      "def f(x) = acos(cos(x)) + log(x + 1)\nclaim c: 0 in goldstein(f, 0, 2) and "
+      "0 in goldstein(f, 1, 3)");
+  const Claim& claim = document.claims.back();
+  std::size_t bound = 0;
+  for (std::size_t hazard = 0; hazard < claim.hazards.size(); ++hazard) {
+    const Goal goal = undefinedness_goal(claim, hazard);
+    static_cast<void>(map_leaves(goal.formula(), [&](const Formula& leaf) {
+      for (const Expr variable : leaf.is_predicate() ? leaf.predicate().bound_variables() : std::vector<Expr>()) {
+        ++bound;
+        CHECK(std::count(goal.variables().begin(), goal.variables().end(), variable) == 0);
+      }
+      return leaf;
+    }));
+  }
+  CHECK(bound > 0);
 }
 
 TEST_CASE("a shift keeps a term defined even if it cancels", "[kernel]") {

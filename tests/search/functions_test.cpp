@@ -77,7 +77,9 @@ TEST_CASE("kinks and roots count, unless they are on the boundary", "[functions]
       {"-t[0]^0.6*t[1]^0.41", "quasiconvex(f, p)", "convex(f, p)"},
   });
   CHECK(replayed_verdict(text_of("-log(t)", "convex(f, s)")) == "undefined");
-  CHECK(replayed_verdict(text_of("t^2 + 0*log(t)", "x > 0 implies convex(f, x)"), 2) != "proved");
+  for (const char* guarded : {"x > 0 implies convex(f, x)", "x > 0 implies not convex(f, x)"})
+    CHECK(replayed_verdict(text_of("t^2 + 0*log(t)", guarded)) == "undefined");
+  CHECK(replayed_verdict(text_of("t^2 + 0*log(t)", "x > 2 implies convex(f, x)")) == "proved");
 }
 
 TEST_CASE("quasiconvexity and pseudoconvexity are told apart", "[functions]") {

@@ -5,6 +5,7 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
+#include "expr/singularities.hpp"
 #include "kernel/ranges.hpp"
 
 namespace basin {
@@ -16,22 +17,16 @@ Expr collect_signs(Expr term, const std::vector<Expr>& signs) {
   Graph& graph = term.graph();
   Substitution to_zero;
   for (const Expr sign : signs) to_zero[sign] = graph.constant(0);
-  const auto has_signs = [&](std::span<const Expr> terms) {
-    const std::vector<Expr> used = variables_of(terms);
-    return std::any_of(used.begin(), used.end(), [&](Expr variable) { return to_zero.contains(variable); });
-  };
   const auto collected = [&](Expr part) {
     std::vector<Expr> products = gradient(part, signs);
-    if (has_signs(products)) return Expr();
     for (std::size_t i = 0; i < signs.size(); ++i) products[i] = signs[i] * products[i];
     return substitute(part, to_zero) + sum(graph, products);
   };
-  if (const Expr whole = collected(term)) return whole;
+  if (is_affine(term, signs)) return collected(term);
   std::vector<Expr> affine, others;
   for (const auto& [factor, rest] : addends_of(term))
-    (has_signs(gradient(rest, signs)) ? others : affine).push_back(factor * rest);
-  const Expr part = collected(sum(graph, affine));
-  return part ? part + sum(graph, others) : term;
+    (is_affine(rest, signs) ? affine : others).push_back(factor * rest);
+  return collected(sum(graph, affine)) + sum(graph, others);
 }
 
 /// The outputs that Enclosures describes.

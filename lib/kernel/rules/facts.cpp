@@ -6,6 +6,7 @@
 
 #include "expr/build.hpp"
 #include "expr/tape.hpp"
+#include "kernel/ranges.hpp"
 #include "kernel/rules/squaring.hpp"
 #include "kernel/rules/terms.hpp"
 
@@ -45,12 +46,7 @@ std::vector<Range> ranges_of(const Goal& goal, std::span<const Expr> symbols) {
   TapeRunner<BigInterval> runner(tape, 64);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     const Range& range = known[inputs[i]];
-    const auto end = [](const std::optional<Rational>& value) {
-      return value ? BigInterval::enclosing(*value, 64) : BigInterval::whole(64);
-    };
-    const bool empty = range.is_bounded() && *range.lower > *range.upper;
-    runner.input(i) = empty ? BigInterval::whole(64)
-                            : BigInterval::unchecked(end(range.lower).lower(), end(range.upper).upper(), true);
+    runner.input(i) = is_empty(range) ? BigInterval::whole(64) : enclosing(range, 64);
   }
   runner.run();
   std::vector<Range> ranges;

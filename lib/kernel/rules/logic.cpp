@@ -3,7 +3,9 @@
 #include "expr/build.hpp"
 #include "expr/function_predicates.hpp"
 #include "expr/identity.hpp"
+#include "expr/map_leaves.hpp"
 #include "kernel/regions.hpp"
+#include "kernel/rules/terms.hpp"
 #include "kernel/truth.hpp"
 
 namespace basin {
@@ -58,10 +60,7 @@ std::vector<Goal> cases_rule(const Goal& goal, const Step& step, Precision /*pre
   const std::size_t literal = step.index("literal", goal.literals().size());
   std::vector<Goal> subgoals;
   for (const Formula& option : alternatives(goal.literals()[literal])) {
-    // The case takes the literal's place, so that the conclusion stays last.
-    std::vector<Formula> parts(goal.literals().begin(), goal.literals().end());
-    parts[literal] = option;
-    subgoals.emplace_back(goal.graph(), Formula::all(std::move(parts)));
+    subgoals.push_back(in_place_of(goal, literal, option));
     goal.graph().deadline.check();
   }
   require(!subgoals.empty(), "the literal has no alternatives");

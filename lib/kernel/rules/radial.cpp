@@ -7,17 +7,12 @@
 #include "expr/derivative.hpp"
 #include "expr/power_divider.hpp"
 #include "kernel/regions.hpp"
+#include "kernel/rules/terms.hpp"
 
 namespace basin {
 namespace {
 
 constexpr std::size_t max_order = 16, max_moving = 32;
-
-std::vector<Expr> terms_of(std::span<const Atom> atoms) {
-  std::vector<Expr> terms;
-  for (const Atom& atom : atoms) terms.push_back(atom.term);
-  return terms;
-}
 
 Formula conjunction(std::span<const Atom> atoms, const Substitution& replacements) {
   const std::vector<Expr> terms = substitute(terms_of(atoms), replacements);

@@ -6,6 +6,7 @@
 #include "expr/evaluate.hpp"
 #include "expr/identity.hpp"
 #include "expr/semidefinite.hpp"
+#include "kernel/rules/terms.hpp"
 #include "linalg/exact.hpp"
 #include "linalg/precise.hpp"
 #include "linalg/submatrix.hpp"
@@ -34,13 +35,6 @@ Subject subject_of(const Goal& goal, const Step& step, bool asserted) {
   const Subject subject = subject_of(goal, step);
   require(subject.asserted == asserted, asserted ? "the literal denies psd" : "the literal asserts psd");
   return subject;
-}
-
-// Unlike Goal::replacing, keeps the place of the literal, so that the conclusion stays last.
-Goal in_place_of(const Goal& goal, std::size_t literal, const Formula& replacement) {
-  std::vector<Formula> literals(goal.literals().begin(), goal.literals().end());
-  literals[literal] = replacement;
-  return {goal.graph(), Formula::all(std::move(literals))};
 }
 
 Expr rational_vector(Graph& graph, std::span<const Rational> values) {

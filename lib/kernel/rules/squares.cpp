@@ -13,6 +13,7 @@
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
 #include "kernel/rules/squares_series.hpp"
+#include "kernel/rules/terms.hpp"
 
 namespace basin {
 
@@ -251,9 +252,7 @@ Goal at_centre(const Goal& goal, const Frame& frame, std::span<const PackedMonom
 }  // namespace
 
 std::vector<Expr> irrational_constants(const Goal& goal) {
-  std::vector<Expr> terms;
-  for (const Atom& atom : goal.atoms()) terms.push_back(atom.term);
-  std::vector<Expr> constants = postorder(terms, is_leaf_term);
+  std::vector<Expr> constants = postorder(terms_of(goal.atoms()), is_leaf_term);
   std::erase_if(constants, [](Expr node) { return !node.is_constant() || node.op() == Op::constant; });
   return constants;
 }

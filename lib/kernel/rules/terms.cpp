@@ -23,6 +23,12 @@ bool binds_variables(const Formula& formula) {
   return !formula.is_comparison() && std::any_of(formula.parts().begin(), formula.parts().end(), binds_variables);
 }
 
+Goal in_place_of(const Goal& goal, std::size_t literal, const Formula& replacement) {
+  std::vector<Formula> literals(goal.literals().begin(), goal.literals().end());
+  literals[literal] = replacement;
+  return {goal.graph(), Formula::all(std::move(literals))};
+}
+
 Goal with_terms(const Goal& goal, std::span<const Expr> terms, const Formula& condition) {
   ExprMap<Expr> changes;
   for (std::size_t i = 0; i < terms.size(); ++i) {

@@ -16,6 +16,9 @@ namespace basin {
 /// Whether a predicate in it has bound variables, which a substitution must leave alone.
 [[nodiscard]] bool binds_variables(const Formula& formula);
 
+/// Unlike Goal::replacing, keeps the place of the literal, so that the conclusion stays last.
+[[nodiscard]] Goal in_place_of(const Goal& goal, std::size_t literal, const Formula& replacement);
+
 /// The goal under one more condition, which comes first, with `terms` in place of those of its atoms.
 /// A literal none of whose terms changes stays as it is written.
 [[nodiscard]] Goal with_terms(const Goal& goal, std::span<const Expr> terms, const Formula& condition);

@@ -69,13 +69,22 @@ Formula is_convex_set(const Call& call, const Variable& variable) {
                       region_at(call, variable, parameter));
 }
 
-/// The function must be defined on the whole region, even under an `implies` that restricts the variable.
+/// The function must be defined on the whole region. The variable itself can show where it is not, unless an `implies`
+/// keeps the variable away from there.
 void record_on_region(const Call& call, const Abstraction& function, const Variable& variable) {
   const Expr anywhere = anywhere_for(variable);
-  for (const Hazard& hazard : function.hazards) {
-    call.elaborator.needs().add(
-        {region_at(call, variable, anywhere) && hazard.possible.substitute({{function.parameter, anywhere}}),
-         hazard.certain.substitute({{function.parameter, variable.symbol}}), hazard.term, hazard.reason});
+  const auto in_region = [&](const Formula& fault) {
+    return region_at(call, variable, anywhere) && fault.substitute({{function.parameter, anywhere}});
+  };
+  for (Hazard hazard : function.hazards) {
+    hazard.possible = in_region(hazard.possible);
+    if (call.elaborator.is_guarded()) {
+      hazard.certain = in_region(hazard.certain);
+      hazard.reason += " somewhere in the region of " + variable.symbol.name();
+    } else {
+      hazard.certain = hazard.certain.substitute({{function.parameter, variable.symbol}});
+    }
+    call.elaborator.needs().add(std::move(hazard));
   }
   if (assumptions_on(call, variable.symbol).empty()) return;
   const Formula dented = !is_convex_set(call, variable);

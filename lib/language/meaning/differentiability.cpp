@@ -9,6 +9,7 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
+#include "expr/singularities.hpp"
 
 namespace basin {
 namespace {
@@ -18,31 +19,6 @@ constexpr std::size_t few_kinks = 200;
 constexpr std::size_t few_entries = 32;
 
 using ExprSet = std::unordered_set<Expr>;
-
-// The nodes that depend on any of the sources, operands first.
-std::vector<Expr> dependents(Expr root, ExprSet sources) {
-  std::vector<Expr> result;
-  for (const Expr node : postorder({&root, 1}, [](Expr below) { return below.is_constant(); })) {
-    const auto operands = node.operands();
-    if (std::any_of(operands.begin(), operands.end(), [&](Expr operand) { return sources.contains(operand); })) {
-      sources.insert(node);
-    }
-    if (sources.contains(node)) result.push_back(node);
-  }
-  return result;
-}
-
-std::vector<Expr> dependents(Expr root, Expr parameter, Op op) {
-  std::vector<Expr> nodes = dependents(root, {parameter});
-  std::erase_if(nodes, [&](Expr node) { return node.op() != op; });
-  return nodes;
-}
-
-Expr without_jumps(Expr formula, Expr parameter) {
-  Substitution zeros;
-  for (const Expr node : dependents(formula, parameter, Op::jump)) zeros[node] = node.graph().constant(0, node.shape());
-  return zeros.empty() ? formula : substitute(formula, zeros);
-}
 
 // Fixed, and unlikely to be special. Any other would be as sound.
 Expr some_direction(Expr like) {
@@ -86,7 +62,7 @@ Expr where_zero(Expr root, Expr t) {
 // The signs in a formula, and how much each matters.
 class Signs {
  public:
-  Signs(Expr formula, Expr parameter) : nodes(dependents(formula, parameter, Op::sign)) {
+  Signs(Expr formula, Expr parameter) : nodes(dependent_nodes(formula, parameter, Op::sign)) {
     if (nodes.empty()) return;
     Graph& graph = formula.graph();
     Substitution freed;
@@ -97,8 +73,8 @@ class Signs {
     }
     weights_ = graph.variable("weight#", formula.shape());
     coefficients = gradient(sum(weights_ * substitute(formula, freed)), stand_ins);
-    unknowns_.insert(stand_ins.begin(), stand_ins.end());
-    unknowns_.insert(weights_);
+    unknowns_ = stand_ins;
+    unknowns_.push_back(weights_);
     bound_all();
   }
 
@@ -113,7 +89,7 @@ class Signs {
   /// The rate of some combination of the formula's entries with this sign. Null if signs occur in it.
   [[nodiscard]] Expr plain_coefficient(std::size_t which) const {
     const Expr coefficient = substitute(coefficients[which], {{weights_, some_direction(weights_)}});
-    return dependents(coefficient, unknowns_).empty() ? coefficient : Expr();
+    return dependent_nodes(coefficient, unknowns_).empty() ? coefficient : Expr();
   }
 
   std::vector<Expr> nodes, coefficients;
@@ -121,7 +97,7 @@ class Signs {
  private:
   // Gives each node a nonnegative one that is zero only if the node is, for all signs and weights.
   void bound_all() {
-    ExprSet uncertain = unknowns_;
+    ExprSet uncertain(unknowns_.begin(), unknowns_.end());
     for (const Expr node : postorder(coefficients, [](Expr below) { return below.is_constant(); })) {
       const auto operands = node.operands();
       if (std::any_of(operands.begin(), operands.end(), [&](Expr operand) { return uncertain.contains(operand); })) {
@@ -144,7 +120,7 @@ class Signs {
   }
 
   Expr weights_;
-  ExprSet unknowns_;
+  std::vector<Expr> unknowns_;
   ExprMap<Expr> bounds_;
 };
 
@@ -178,7 +154,7 @@ Formula may_jump(Domains& domains, Expr function, Expr parameter) {
 // since |t| changes at the rate sign(t) t' where t is not zero, and at the rate |t'| where it is.
 Formula slopes_disagree(Expr function, Expr parameter) {
   const Expr two_sided = slope(function, parameter);
-  const std::vector<Expr> signs = dependents(two_sided, parameter, Op::sign);
+  const std::vector<Expr> signs = dependent_nodes(two_sided, parameter, Op::sign);
   std::vector<Expr> arguments;
   for (const Expr node : signs) arguments.push_back(node.operand());
   const std::vector<Expr> rates = derivative_along(arguments, parameter, some_direction(parameter));
@@ -230,7 +206,7 @@ Formula crosses_one_kink(const Signs& signs, Expr parameter) {
   for (std::size_t i = 0, first = 0; i < signs.nodes.size(); first += signs.nodes[i++].size()) {
     const Expr coefficient = signs.plain_coefficient(i);
     const Expr rate = slope(signs.nodes[i].operand(), parameter);
-    if (!coefficient || !dependents(rate, parameter, Op::sign).empty()) continue;
+    if (!coefficient || !dependent_nodes(rate, parameter, Op::sign).empty()) continue;
     for (std::size_t j = 0; j < rate.size(); ++j) {
       std::vector<Formula> parts{is_nonzero(entry(coefficient, j)), is_nonzero(entry(rate, j))};
       for (std::size_t k = 0; k < arguments.size(); ++k) {
@@ -262,7 +238,7 @@ std::optional<Rational> root_order(Expr node) {
 // The function depends to first order on a root of t, t is zero, and all else is smooth. If t, or the u in t = |u|,
 // moves at a nonzero rate, the slope is infinite. If only t'' is not zero, a square root grows like |h| both ways.
 Formula meets_one_root(Domains& domains, Expr function, Expr parameter) {
-  std::vector<Expr> rough = dependents(function, {parameter});
+  std::vector<Expr> rough = dependent_nodes(function, parameter);
   std::erase_if(rough, [&](Expr node) { return !rough_where(node) || domains.vanishes(rough_where(node)).is_false(); });
   if (!function.shape().is_scalar() || rough.size() > few_entries) return Formula::truth(false);
   std::vector<Formula> cases;

@@ -283,6 +283,7 @@ Value Elaborator::implication(const Syntax& syntax, const Environment& environme
   Call either(*this, "implies", syntax.span, {{negate(premise.condition()), premise.span}});
   Needs& outer = needs();
   Collector inner(*this);
+  const Raised guarded(guards_);
   either.arguments.push_back(evaluate(syntax.children[1], environment));
   outer.include_where(premise.condition().formula, inner.needs);
   return join(either, false);

@@ -76,6 +76,8 @@ class Elaborator {
   void charge_number(const Rational& number, const Span& span);
   /// Whether a function's body is being evaluated at a parameter.
   [[nodiscard]] bool is_abstracting() const { return abstractions_ > 0; }
+  /// Whether the right side of an `implies` is being evaluated.
+  [[nodiscard]] bool is_guarded() const { return guards_ > 0; }
   /// Identity matrices by size: `eye(n)[i]` is common in loops.
   std::map<std::size_t, Expr> identities;
 
@@ -114,6 +116,7 @@ class Elaborator {
   std::size_t steps_left_ = 0;
   std::size_t depth_ = 0;
   std::size_t abstractions_ = 0;
+  std::size_t guards_ = 0;
 };
 
 }  // namespace basin

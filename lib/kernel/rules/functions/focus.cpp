@@ -49,19 +49,10 @@ bool is_defined(const Formula& formula, Evaluator<BigInterval>& evaluate) {
 Formula differentiable_at(const ScalarFunction& function, Expr gradient, Expr point) {
   std::vector<Formula> conditions;
   for (const Expr root : {function.body, gradient}) {
-    for (const Expr node : dependent_nodes(root, function.parameter)) {
-      if (node.op() == Op::sign) conditions.push_back(is_nonzero(node.operand()));
-    }
+    for (const Expr node : dependent_nodes(root, function.parameter, Op::sign))
+      conditions.push_back(is_nonzero(node.operand()));
   }
   return Formula::all(std::move(conditions)).substitute({{function.parameter, point}});
-}
-
-Expr without_jumps(Expr term, Expr variable) {
-  Substitution zeros;
-  for (const Expr node : dependent_nodes(term, variable)) {
-    if (node.op() == Op::jump) zeros.emplace(node, term.graph().constant(0, node.shape()));
-  }
-  return substitute(term, zeros);
 }
 
 }  // namespace
