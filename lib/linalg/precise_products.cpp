@@ -8,6 +8,7 @@
 
 namespace basin {
 
+using detail::AnyRounding;
 using detail::big_point;
 using detail::for_each_task;
 using detail::greatest_precision;
@@ -19,10 +20,6 @@ BigInterval detail::big_point(double value, int bits) {
 }
 
 namespace {
-
-struct AnyRounding {
-  AnyRounding() {}  // user-provided, so that an unused guard draws no warning
-};
 
 constexpr std::size_t cost_of_a_term = 512;  // in operations on doubles
 

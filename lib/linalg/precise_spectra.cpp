@@ -2,6 +2,7 @@
 #include "linalg/detail/enclosures.hpp"
 #include "linalg/detail/integers.hpp"
 #include "linalg/detail/precision.hpp"
+#include "linalg/detail/word_cholesky.hpp"
 
 namespace basin {
 
@@ -110,6 +111,7 @@ BigInterval bisect_least_eigenvalue(const Matrix<BigInterval>& a, int bits) {
 bool certainly_positive_definite(MatrixView<BigInterval> a) {
   require_square(a);
   if (!is_usable(a)) return false;
+  if (detail::is_definite_in_words(a)) return true;
   const int bits = greatest_precision(a) + guard_bits;
   Matrix<BigInterval> scaled = symmetric_part(a, bits);
   std::vector<BigInterval> scales;

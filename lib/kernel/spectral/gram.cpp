@@ -10,34 +10,34 @@ namespace {
 
 __extension__ using Wide = __int128;
 
-/// Sums of this many products of two such integers fit in a Wide.
-constexpr std::size_t slab_rows = 4096;
+/// Sums of this many products of two such integers fit in a Wide, together with their errors.
+constexpr std::size_t slab_rows = 2048;
 constexpr int entry_bits = 56, result_bits = 128;
 
-BigInterval exactly(Wide value) {
-  const Rational high = static_cast<std::int64_t>(value >> 64), low = static_cast<std::uint64_t>(value);
-  return BigInterval::enclosing(ldexp(high, 64) + low, result_bits);
+/// In any rounding mode, a conversion gives one of the two neighbouring doubles.
+BigInterval enclosing(Wide lower, Wide upper) {
+  return BigInterval::between(std::nextafter(static_cast<double>(lower), -HUGE_VAL),
+                              std::nextafter(static_cast<double>(upper), HUGE_VAL), result_bits);
 }
 
 /// Each entry is `unit` times its integer plus a number from 0 to `error`.
 struct Column {
   std::vector<std::int64_t> integers;
-  BigInterval unit, error, total;  ///< the last is the sum of the integers' magnitudes
+  BigInterval unit;
+  Wide error = 0, total = 0;  ///< the last is the sum of the integers' magnitudes
 
   // Scaling up by a power of two, floor and ceil are exact in any rounding mode.
   explicit Column(const std::vector<Interval>& entries, double largest) {
     const int shift = entry_bits - 1 - std::ilogb(std::max(largest, 0x1p-900));
     std::int64_t widest = 0;
-    Wide magnitudes = 0;
     for (const Interval& entry : entries) {
       integers.push_back(static_cast<std::int64_t>(std::floor(std::ldexp(entry.lower(), shift))));
       widest =
           std::max(widest, static_cast<std::int64_t>(std::ceil(std::ldexp(entry.upper(), shift))) - integers.back());
-      magnitudes += std::abs(integers.back());
+      total += std::abs(integers.back());
     }
     unit = BigInterval::enclosing(ldexp(Rational(1), -shift), result_bits);
-    error = exactly(widest + 1);  // the 1 covers a subnormal entry that is read as 0
-    total = exactly(magnitudes);
+    error = widest + 1;  // the 1 covers a subnormal entry that is read as 0
   }
 };
 
@@ -63,8 +63,8 @@ std::optional<Matrix<BigInterval>> signed_gram(std::size_t count, std::size_t si
       Wide sum = 0;
       for (std::size_t i = 0; i < positives; ++i) sum += static_cast<Wide>(own.integers[i]) * other.integers[i];
       for (std::size_t i = positives; i < count; ++i) sum -= static_cast<Wide>(own.integers[i]) * other.integers[i];
-      const BigInterval error = own.error * (other.total + other.error * exactly(count)) + other.error * own.total;
-      gram(j, k) = gram(k, j) = (exactly(sum) + hull(-error, error)) * own.unit * other.unit;
+      const Wide error = own.error * (other.total + other.error * static_cast<Wide>(count)) + other.error * own.total;
+      gram(j, k) = gram(k, j) = enclosing(sum - error, sum + error) * own.unit * other.unit;
     }
   }
   return gram;

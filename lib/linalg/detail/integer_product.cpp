@@ -1,12 +1,10 @@
 #include "linalg/detail/integer_product.hpp"
 
-#include <gmpxx.h>
-
 #include <bit>
 #include <cstdint>
 
+#include "linalg/detail/integers.hpp"
 #include "linalg/detail/tasks.hpp"
-#include "number/detail/mpfr_end.hpp"
 
 namespace basin::detail {
 namespace {
@@ -14,10 +12,6 @@ namespace {
 constexpr long limb_bits = 64, max_spread = 512;
 /// A finite double is an integer times 2^-1120, whose limbs are numbered from 0. So those from 2^-32 to 2^32 are one.
 constexpr long lowest_exponent = -1120, limb_places = 35;
-
-struct AnyRounding {
-  AnyRounding() {}  // user-provided, so that an unused guard draws no warning
-};
 
 /// Each x_k lies in (centre_k +- radius_k) * 2^exponent. Both integers share one run of limbs, |centre_k| above
 /// radius_k, with room between them for a whole row's sum. So one multiplication serves both.
@@ -27,16 +21,6 @@ struct Grid {
   std::vector<mp_limb_t> limbs;
   std::vector<std::uint8_t> is_negative;
 };
-
-/// x / 2^exponent, rounded to an integer.
-mpz_class on_grid(const BigFloat& x, long exponent, bool upward) {
-  mpz_class digits;
-  if (sign_of(x) == 0) return digits;
-  const long shift = mpfr_get_z_2exp(digits.get_mpz_t(), MpfrView(x)) - exponent;
-  if (shift >= 0) return digits << shift;
-  (upward ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(digits.get_mpz_t(), digits.get_mpz_t(), -shift);
-  return digits;
-}
 
 /// Far below the width of each entry, or below its last bit.
 std::optional<long> grid_exponent(std::span<const BigInterval> x, int bits) {

@@ -7,12 +7,23 @@
 #include <vector>
 
 #include "number/detail/gmp_view.hpp"
+#include "number/detail/mpfr_end.hpp"
 
 namespace basin::detail {
 
 inline mpz_class numerator_of(const Rational& x) { return mpz_class(GmpView(x).numerator()); }
 
 inline Rational to_rational(const mpz_class& x) { return integer_from_gmp(x.get_mpz_t()); }
+
+/// x / 2^exponent, rounded to an integer.
+inline mpz_class on_grid(const BigFloat& x, long exponent, bool upward) {
+  mpz_class digits;
+  if (sign_of(x) == 0) return digits;
+  const long shift = mpfr_get_z_2exp(digits.get_mpz_t(), MpfrView(x)) - exponent;
+  if (shift >= 0) return digits << shift;
+  (upward ? mpz_cdiv_q_2exp : mpz_fdiv_q_2exp)(digits.get_mpz_t(), digits.get_mpz_t(), -shift);
+  return digits;
+}
 
 inline void add_product(mpz_class& sum, const mpz_class& x, const mpz_class& y) {
   mpz_addmul(sum.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t());

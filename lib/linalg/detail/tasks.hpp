@@ -8,6 +8,11 @@ namespace basin::detail {
 
 void run_in_parallel(std::size_t count, const std::function<void(std::size_t)>& task);
 
+/// The guard for tasks on integers and MPFR, which need none.
+struct AnyRounding {
+  AnyRounding() {}  // user-provided, so that an unused guard draws no warning
+};
+
 /// Calls `task(i)` for each i < count under a `Rounding` guard, on threads if the total of `operations` repays them.
 /// Callers cut their work by its shape alone and give each task its own output, so threads never change a result.
 template <class Rounding, class Task>
