@@ -157,7 +157,8 @@ class Audit {
   [[nodiscard]] Rational theorem_eta() const {
     const Expr longest = holds(is_zero(given_.alpha)) ? 2 * given_.beta : min(2 * given_.beta, 1 / (2 * given_.alpha));
     const Range range = range_of(longest);
-    return range.lower == range.upper ? *range.lower : *Rational::parse(to_decimal(*range.lower, 12, Round::down));
+    const Rational lower = range.lower.value_or(0);
+    return lower == range.upper ? lower : Rational::parse(to_decimal(lower, 12, Round::down)).value_or(0);
   }
 
   // By the theorem, every step up to 2*beta is stable. A step of 0 always is.

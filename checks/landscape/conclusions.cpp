@@ -69,7 +69,8 @@ bool are_all_equal(const Terrain& terrain, const Census& census, std::vector<con
 /// A continuous function is least on a compact region at a critical point or on the boundary.
 std::optional<bool> is_least(const Terrain& terrain, Census& census, const Entry& minimum) {
   const Formula region = terrain.equations && terrain.inequalities;
-  const Formula as_low = is_nonnegative(*minimum.place.value.exact_upper() - terrain.function.body);
+  const std::optional<Rational> value = minimum.place.value.exact_upper();
+  const Formula as_low = value ? is_nonnegative(*value - terrain.function.body) : Formula::truth(true);
   const auto is_higher_on = [&](const Formula& condition) {
     return condition.is_comparison() && condition.relation() == Relation::nonnegative &&
            !may_jump({terrain.function.parameter, condition.term()}) &&

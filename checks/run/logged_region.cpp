@@ -52,7 +52,7 @@ LoggedRegion::LoggedRegion(const Method& method)
 
 // Under any rounding, a computed sum below a double shows the exact sum to be below it too.
 bool LoggedRegion::is_well_inside(std::span<const double> row, double misread, double distance) const {
-  bool is_inside = is_plain_ && distance <= safe_distance_;
+  bool is_inside = is_plain_ && distance < safe_distance_;
   for (std::size_t i = 0; i < lower_.size() && is_inside; ++i)
     is_inside = lower_[i] + misread < row[i] && row[i] + misread < upper_[i];
   return is_inside;

@@ -21,7 +21,8 @@ class LoggedRegion {
 
   Formula region_;
   ArrayFunction<Interval> terms_;
-  /// If the region is made of bounds and balls, it holds every point within these bounds and this far from the optimum.
+  /// If the region is made of bounds and balls, it holds every point within these bounds and closer than this to the
+  /// optimum.
   bool is_plain_ = false;
   std::vector<double> lower_, upper_;
   double safe_distance_;

@@ -126,7 +126,7 @@ class Builder {
       const Membership* membership = variable->constraint.predicate_as<Membership>();
       if (membership == nullptr) {
         throw UsageError(
-            fmt::format("the step depends on the variable {0}: give it a value with --choose {0}=EXPR", symbol.name()));
+            fmt::format("the run depends on the variable {0}: give it a value with --choose {0}=EXPR", symbol.name()));
       }
       const Selection selection = select_member(membership->set);
       const Expr member = resolved(selection.member);
@@ -140,20 +140,25 @@ class Builder {
     return substitute(expr, values_);
   }
 
-  /// A condition on a variable that has no value is replaced by `otherwise`.
-  Formula where_known(const Formula& formula, bool otherwise) const {
+  Formula resolved(const Formula& formula) {
+    choose(formula.variables());
+    return formula.substitute(values_);
+  }
+
+  /// A condition on a variable that has no value is replaced by false.
+  Formula where_known(const Formula& formula) const {
     return map_leaves(formula.substitute(values_), [&](const Formula& leaf) {
       const std::vector<Expr> symbols = leaf.variables();
       const auto is_input = [&](Expr symbol) { return symbol == method_.state || symbol == method_.step; };
-      return std::all_of(symbols.begin(), symbols.end(), is_input) ? leaf : Formula::truth(otherwise);
+      return std::all_of(symbols.begin(), symbols.end(), is_input) ? leaf : Formula::truth(false);
     });
   }
 
   // Variables without a value play no part in the step, and neither do their terms.
   void add_hazards(const std::vector<Hazard>& hazards, const Formula& guard = {}) {
     for (Hazard hazard : hazards) {
-      hazard.possible = guard && where_known(hazard.possible, false);
-      hazard.certain = guard && where_known(hazard.certain, false);
+      hazard.possible = guard && where_known(hazard.possible);
+      hazard.certain = guard && where_known(hazard.certain);
       if (!hazard.possible.is_false()) method_.hazards.push_back(std::move(hazard));
     }
   }
@@ -164,7 +169,7 @@ class Builder {
       const bool is_selected = variable.region == Variable::Region::set && !mentions(point_, variable.symbol);
       if (!is_selected && !mentions(point_, variable.symbol)) premises = premises && variable.constraint;
     }
-    method_.other_premises = where_known(premises, false);
+    method_.other_premises = where_known(premises);
   }
 
   // Where the direction is 0 the step is 0, whatever its length. Polyak's has none there, so its divisors are moved.
@@ -234,10 +239,10 @@ class Builder {
 
     Claim part = claim_;
     part.assumptions = {};
-    method_.inside = where_known(region_of(part, point_), true);
+    method_.inside = resolved(region_of(part, point_));
     part = claim_;
     part.variables.clear();
-    method_.assumed = where_known(region_of(part, point_), true);
+    method_.assumed = resolved(region_of(part, point_));
     return method_;
   }
 

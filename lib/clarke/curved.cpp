@@ -42,13 +42,14 @@ class CurvedCell {
  private:
   // The weighted sum of the walls is positive on the cell, so the cell stays away if that sum is nowhere positive.
   // Points of the cell can approach only along directions tangent to every weighted wall, so it also stays away if
-  // the sum, whose gradient is zero, curves down along all of those.
+  // the sum, whose gradient is zero, has a continuous Hessian that curves down along all of those.
   bool is_closed_off(const Vector& weights) {
     Expr total = graph_.constant(0);
     for (std::size_t k = 0; k < walls_.size(); ++k) total = total + weights[k].term(graph_) * walls_[k];
     if (is_identically_zero(total)) return true;
     const std::vector<Vector> basis = tangents(weights);
     if (basis.empty()) return true;
+    if (smoothness_of({&total, 1}) < 2) return is_never_positive(total);
     const std::vector<Vector> downward = curvature(-total, basis);
     remember_ascent(downward, basis);
     return is_definite(downward) || is_never_positive(total);
@@ -217,14 +218,18 @@ class CurvedCell {
     return combination_of(std::span(columns).first(size), scaled(columns.back(), -1));
   }
 
-  // A wall with a root that vanishes at the point has no power series, and past the second order its formal derivatives
-  // along a path can simplify to a wrong 0.
-  [[nodiscard]] std::size_t trusted_degree() const {
-    for (const Expr node : postorder(walls_)) {
+  // How many continuous derivatives the terms have, at least. A root that vanishes at the point limits them. Past that
+  // order Taylor's theorem fails, and infinite terms of a formal derivative can cancel to any number.
+  [[nodiscard]] std::size_t smoothness_of(std::span<const Expr> terms) const {
+    Rational order = max_path_degree;
+    for (const Expr node : postorder(terms)) {
       if (node.is_constant() || (node.op() != Op::sqrt && node.op() != Op::real_power)) continue;
-      if (!(vector_of(moved(node.operand(), {}, {})).front().known_sign() > 0)) return 2;
+      if (vector_of(moved(node.operand(), {}, {})).front().known_sign() > 0) continue;
+      const Expr exponent = node.operands().back();
+      if (node.op() == Op::sqrt || exponent.op() != Op::constant) return 0;
+      order = min(order, max(floor(exponent.value()), 0));
     }
-    return max_path_degree;
+    return static_cast<std::size_t>(order.to_integer().value());
   }
 
   // A path enters the cell if the first nonzero coefficient of every wall along it is positive.
@@ -241,7 +246,7 @@ class CurvedCell {
       }
       open = std::move(still_open);
       if (open.empty()) return true;
-      const auto next = path.size() < trusted_degree() ? continuation(path, open) : std::nullopt;
+      const auto next = path.size() < smoothness_of(walls_) ? continuation(path, open) : std::nullopt;
       if (!next) return false;
       path.push_back(*next);
     }

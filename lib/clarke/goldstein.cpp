@@ -93,7 +93,9 @@ bool comes_within(Graph& graph, const std::vector<Vector>& rows, const Real& rad
   if (std::all_of(rows.begin(), rows.end(), [](const Vector& row) { return row.back().sign() >= 0; })) return true;
   if (!std::all_of(rows.begin(), rows.end(), is_rational)) throw TooLarge("the pieces are not rational");
   const std::size_t size = rows.front().size() - 1;
-  const Rational reach = 2 * radius.approximate();
+  const std::optional<Rational> longest = enclose(radius.term(graph), bits).exact_upper();
+  if (!longest) throw TooLarge("the radius cannot be evaluated");
+  const Rational reach = 2 * *longest;
   LinearProgram<Rational> program{{size, {{}, 0, -reach, reach}}, {}};
   for (std::size_t k = 0; k < rows.size(); ++k) {
     for (std::size_t i = 0; i < size; ++i) program.variables[i].column.push_back({k, rows[k][i].rational()});

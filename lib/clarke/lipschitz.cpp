@@ -129,24 +129,32 @@ void collect_edges(const Formula& hazard, std::vector<Expr>& edges) {
 
 NormedBody::NormedBody(const ScalarFunction& function) : body(function.body) {
   constexpr std::size_t max_cost = 200'000;
-  const std::vector<Expr> nodes = nodes_over(body, function.parameter);
+  const std::vector<Expr> written = nodes_over(body, function.parameter);
   const bool is_expanded =
-      std::any_of(nodes.begin(), nodes.end(), [](Expr n) { return is_root(n) && !array_in_norm(n); }) &&
+      std::any_of(written.begin(), written.end(), [](Expr n) { return is_root(n) && !array_in_norm(n); }) &&
       scalar_cost({&body, 1}) <= max_cost;
   if (is_expanded) body = term_of(body);
-  for (const Expr node : nodes_over(body, function.parameter)) {
-    if (const Expr array = array_in_norm(node)) {
-      norms[node] = {array, 2, 1};
-    } else if (const auto form = is_expanded ? norm_form(node) : std::nullopt) {
-      norms[node] = {stack(form->components, {form->components.size()}), form->p, form->degree};
+  std::unordered_set<Expr> seen;
+  const std::function<void(Expr)> visit = [&](Expr root) {
+    for (const Expr node : nodes_over(root, function.parameter)) {
+      if (!seen.insert(node).second) continue;
+      if (const Expr array = array_in_norm(node)) {
+        norms[node] = {array, 2, 1};
+      } else if (const auto form = is_expanded ? norm_form(node) : std::nullopt) {
+        const Expr components = stack(form->components, {form->components.size()});
+        norms[node] = {components, form->p, form->degree};
+        visit(components);
+      }
+      nodes.push_back(node);
     }
-  }
+  };
+  visit(body);
 }
 
 Formula may_be_singular(const ScalarFunction& function, Expr point) {
   const NormedBody normed(function);
   std::vector<Formula> places;
-  for (const Expr node : nodes_over(normed.body, function.parameter)) {
+  for (const Expr node : normed.nodes) {
     if (is_root(node) && !normed.norms.contains(node)) {
       places.push_back(Formula::some_entry(-node.operand(), Relation::nonnegative));
     } else if (node.op() == Op::asin || node.op() == Op::acos) {

@@ -27,6 +27,9 @@ struct NormedBody {
 
   Expr body;
   ExprMap<Norm> norms;
+  /// Those that depend on the parameter, in the body and in the arrays of its norms, which may have roots that the body
+  /// lacks. Each comes after its operands and its array.
+  std::vector<Expr> nodes;
 };
 
 /// Wherever this is false and the body has a value, the function is Lipschitz near the point, and its gradient is

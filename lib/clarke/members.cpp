@@ -115,7 +115,7 @@ class MemberWriter {
   // Replaces each norm by a function with the same value at the point, whose gradient in the array is a multiplier.
   Expr with_linear_norms(const NormedBody& normed, const Substitution& at_point, std::vector<Expr>& multipliers) {
     Substitution replacements;
-    for (const Expr node : postorder(normed.body)) {
+    for (const Expr node : normed.nodes) {
       const auto found = normed.norms.find(node);
       if (found == normed.norms.end()) continue;
       const auto& [array, p, degree] = found->second;

@@ -79,6 +79,7 @@ TEST_CASE("minima are called global only if they are", "[landscape]") {
   CHECK(wells("1e-9").all_minima_global == false);
   CHECK(wells("1e-40").all_minima_global != true);
   CHECK(survey("def f(x) = x^3 - x\nvar x in [-3, 3]").all_minima_global == false);
+  CHECK(survey("def f(x) = exp(1000) + x^3 - x\nvar x in [-3, 3]").all_minima_global != true);
   CHECK(survey("def f(z) = z[0]^3 - 3*z[0]*z[1]^2\nvar z[2] in [-1, 1]").all_saddles_strict == false);
 }
 

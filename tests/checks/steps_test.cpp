@@ -112,6 +112,17 @@ TEST_CASE("a run stops where the iterates diverge or leave the domain", "[run]")
   CHECK(reached.steps == 2);
 }
 
+TEST_CASE("a run is in the region only if it is known to be", "[run]") {
+  const Source moving =
+      Source::from_text("var r in [0, 1]\nvar z in [-r, r]\nclaim c: correlated(z, z, 0, 1/2, 1/2, 0)");
+  RunOptions options = steps_from("5", "1/10", 3);
+  CHECK_THROWS_WITH(run(moving, options), Catch::Matchers::EndsWith("--choose r=EXPR"));
+  options.choices = {{"r", "1"}};
+  CHECK(run(moving, options).in_region.failed == 0U);
+  const std::string open_ball = "var z[2]\nassume sqnorm(z - [1, 0]) < 1\nclaim c: correlated(z, z, [0, 0], 0, 0, 0)";
+  CHECK(run_log(open_ball, "0,0\n0,0\n", "1").in_region.failed == 0U);
+}
+
 TEST_CASE("a run follows subgradients", "[run]") {
   const std::string frame = "\nvar x in [-2, 2]\nvar v in clarke(f, x)\nclaim c: sharp(v, x, 1, 1/2)";
   const RunResult polyak = run(Source::from_text("def f(x) = abs(x^2 - 1)" + frame), steps_from("5/4", "f(x)/v^2", 2));
@@ -267,6 +278,23 @@ TEST_CASE("an audit tells covered, stable and unsafe steps apart", "[audit]") {
     CHECK(result.step->stable.evidence.has_value() == (eta > Rational(2, 9)));
     CHECK(result.step->invariant.verdict == (eta > Rational(2, 9) ? Verdict::refuted : Verdict::proved));
     CHECK(verify(quadratic, options.certificate).accepted);
+  }
+}
+
+TEST_CASE("an audit proves nothing of a direction that has no value somewhere", "[audit]") {
+  AuditOptions options;
+  options.eta = "1/2";
+  // Each direction simplifies to z, for which every statement would be true.
+  for (const std::string claim : {"claim c: correlated(z*(z - 1/3)/(z - 1/3), z, 0, 1/2, 1/2, 0)",
+                                  "def at(k) = correlated(z + 0*log(z + k), z, 0, 1/2, 1/2, 0)\nclaim c: at(1)",
+                                  "claim c: correlated(z + 0/(z^3 + z - 1), z, 0, 1/2, 1/2, 0)"}) {
+    CAPTURE(claim);
+    const AuditResult result = audit(Source::from_text("var z in ball(0, 1)\n" + claim), options);
+    CHECK(result.claim.verdict != Verdict::proved);
+    CHECK(result.step->invariant.verdict != Verdict::proved);
+    CHECK(result.step->stable.verdict != Verdict::proved);
+    CHECK(!result.step->is_guaranteed);
+    CHECK(!result.step->true_steps);
   }
 }
 

@@ -2,7 +2,9 @@
 #include <utility>
 #include <vector>
 
+#include "expr/evaluate.hpp"
 #include "kernel/rules/sets/fields.hpp"
+#include "kernel/rules/sets/rules.hpp"
 #include "support/catch.hpp"
 #include "support/claims.hpp"
 
@@ -28,6 +30,8 @@ def logistic(x) = abs(x) + log(1 + exp(x))
 def tilted(x) = abs(x) + x^3/3 - 3*x
 def wave(x) = abs(sin(2*x))
 def mixed(z) = norm(z - [5, 5]) + (z[0]^2)^0.75
+def tower(z) = sqrt(norm(z[:2])^3 + z[2]^2)
+def cancelling(z) = abs(z[1]) - abs(z[0]^2 + 3*abs(z[0])*abs(z[0])^0.25 - 4.8*abs(z[0])^1.25 - z[1]) + abs(z[0])
 def root(x) = sqrt(abs(x))
 def hidden(x) = sqrt(x)^2
 let o = [0, 0]
@@ -85,6 +89,28 @@ TEST_CASE("between an inner and an outer set, only what follows is answered", "[
                       {"[0.6, 0.8] in clarke(orthant, o)", "proved"},
                       {"[-0.1, 0.1] in clarke(orthant, o)", "refuted"},
                       {"support(clarke(difference, o), [1, 1]) <= 2", "undecided"}});
+}
+
+TEST_CASE("fractional powers in a wall are not read as power series", "[sets]") {
+  // The curve is z[0]^2 - 1.8 |z[0]|^1.25, which lies below the axis although its formal second derivative is 2.
+  CHECK(replayed_verdict(definitions + "claim c: [0, 2] in clarke(cancelling, o)", 2) != "proved");
+  CHECK(replayed_verdict(definitions + "claim c: [0, -2] in clarke(cancelling, o)", 2) != "refuted");
+  // The gap between these two curves opens like |x|^1.65 - x^2, although it curves down along the axis.
+  const std::string gap = R"(
+def gap(z) = abs(z[1] - abs(z[0])^1.5) - abs(abs(z[0])^1.5 + abs(z[1])^1.1 - z[0]^2 - z[1]) + abs(z[0]) + abs(z[1])
+claim c: [1, 3] in clarke(gap, o))";
+  CHECK(replayed_verdict(definitions + gap, 2) != "refuted");
+  check_verdicts("def flat(z) = abs(z[1]) - abs(z[0]^2 - abs(z[0])^2.5 - z[1]) + abs(z[0])",
+                 {{"clarke(flat, o) == hull([[1, 0], [-1, 0], [1, 2], [-1, 2]])", "proved"}});
+}
+
+TEST_CASE("the formula for a subgradient has a value where a norm within a norm vanishes", "[sets]") {
+  const Obligation nested("var p[3] in [-1, 1]\nvar u in clarke(tower, p)\nclaim c: sqnorm(p[:2]) + u[0]^2 > 0");
+  const Step step = Step("member_multipliers").set("literal", nested.literal).set("hull", 1);
+  const Expr member = set_rules::eliminate_member(nested.goal, step).members.front();
+  Evaluator<Interval> evaluate;
+  evaluate.bind(variables_of(member), {});
+  for (const Interval& entry : evaluate(member)) CHECK(entry.defined());
 }
 
 TEST_CASE("sets are compared and measured", "[sets]") {
@@ -186,6 +212,12 @@ TEST_CASE("a witness needs a true member", "[sets]") {
   };
   CHECK_THROWS_WITH(exhibit(1), "a condition does not hold at the point");
   CHECK_THROWS_WITH(exhibit(2), "the numbers name no member of the set");
+
+  const Obligation huge("def steep(t) = exp(1e6)*t\nvar u in clarke(steep, x)\nclaim c: u <= 1");
+  Step step = Step("member").set("values", std::vector<Rational>{0, 0}).set("literals", huge.literal);
+  set_rules::set_lists(step, "hints", {{}});
+  set_rules::set_lists(step, "selections", {{}});
+  CHECK_THROWS_WITH(Exhibit(huge.goal, step), "a member has no value, or too large a one");
 }
 
 }  // namespace basin

@@ -157,6 +157,12 @@ TEST_CASE("a direction that does not vanish at the optimum is not correlated wit
   CHECK_FALSE(Instance(wells + "claim a: dot(d, h) > c*sqnorm(h)", 0.5).attempt().proof);
 }
 
+TEST_CASE("a coefficient past the range of rationals proves nothing", "[spectral]") {
+  const Step step = check({wells + "claim a: 2*sqnorm(h) >= c*sqrt(2)*sqnorm(h)", std::sqrt(2)});
+  CHECK_FALSE(Instance(wells + "claim a: 2*sqnorm(h) + (c - exp(1e6))*sqnorm(h) >= 0", 1).accepts(step));
+  CHECK_FALSE(Instance(wells + "claim a: 2*sqnorm(h) >= c*exp(1e6)*sqnorm(h)", 1).accepts(step));
+}
+
 TEST_CASE("boxes, off-centre balls and the whole space", "[spectral]") {
   const std::string claim = "claim a: dot(z^3 - z, z - 1) >= c*sqnorm(z - 1)";
   check({"var z[5] in [0.75, 3]\n" + claim, least_secant});

@@ -191,6 +191,8 @@ std::vector<T> coefficient_ranges(const Profiles& profiles, const Rows<T>& rows,
   require(!mentions(coefficient.function, t) && jumps_of(profiles.slope, t).empty() && jumps_of(first, t).empty() &&
               jumps_of(profiles.value, t).empty(),
           "the term is not a quadratic form");
+  require(rows.width() == setting.frame.variable().size() && rows.lengths().size() == t.size(),
+          "the rows do not fit the variable");
   if (coefficient.function.is_constant()) return setting.values(coefficient.function);
   require(y.shape() == setting.frame.variable().shape(), "the parameter does not fit the rows");
   const std::vector<T> centres = rows.times(setting.values(y)), reach = rows.reach(y);

@@ -65,9 +65,10 @@ void Slack::add_term(Expr term, const Rational& weight, Expr irrational_factor, 
     } else {
       // c <u, v> >= near <u, v> - |c - near| (|u|^2 + |v|^2) / 2.
       const BigInterval value = enclose(irrational_factor);
-      require(value.defined() && value.is_finite(), "a coefficient is not a finite number");
-      const Rational near = round_to_bits(*value.exact_lower(), 60, Round::down);
-      const Rational error = round_to_bits(*value.exact_upper() - near, 4, Round::up) * abs(share) / 2;
+      const std::optional<Rational> lower = value.exact_lower(), upper = value.exact_upper();
+      require(value.defined() && lower && upper, "a coefficient has no value, or too large a one");
+      const Rational near = round_to_bits(*lower, 60, Round::down);
+      const Rational error = round_to_bits(*upper - near, 4, Round::up) * abs(share) / 2;
       add_product(u, v, share * near);
       add_product(u, u, -error);
       add_product(v, v, -error);

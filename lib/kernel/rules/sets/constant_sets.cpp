@@ -146,9 +146,10 @@ Goal choose_members(const Goal& goal, const Step& step, Point& point, Point& far
     for (std::size_t i = 0; i < member.size(); ++i) {
       const Expr coordinate = entries(membership.element)[i], term = entries(member)[i];
       const BigInterval range = enclose(term);
-      require(range.defined() && range.is_finite(), "a member has no value");
-      point[coordinate] = term.op() == Op::constant ? term.value() : *range.exact_lower();
-      far_corner[coordinate] = term.op() == Op::constant ? term.value() : *range.exact_upper();
+      const std::optional<Rational> lower = range.exact_lower(), upper = range.exact_upper();
+      require(range.defined() && lower && upper, "a member has no value, or too large a one");
+      point[coordinate] = term.op() == Op::constant ? term.value() : *lower;
+      far_corner[coordinate] = term.op() == Op::constant ? term.value() : *upper;
     }
   }
   return {goal.graph(), Formula::all(std::move(rest)).substitute(chosen)};

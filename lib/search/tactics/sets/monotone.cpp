@@ -55,7 +55,7 @@ void set_box(Step& step, const Boxes& boxes, Expr here, Expr there) {
   std::vector<Rational> lower, upper;
   for (std::size_t i = 0; i < here.size(); ++i) {
     const BigInterval first = evaluate(here)[i], range = hull(first, evaluate(there)[i]);
-    if (!range.is_finite()) return;
+    if (!range.exact_lower() || !range.exact_upper()) return;
     const Rational low = *range.exact_lower(), high = *range.exact_upper(), margin = ldexp(high - low, -16);
     lower.push_back(shortest_decimal_between(low - 2 * margin, low - margin));
     upper.push_back(shortest_decimal_between(high + margin, high + 2 * margin));
