@@ -2,6 +2,8 @@
 
 BUILD ?= build
 CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
+PYTHON ?= /usr/bin/python3
 DEMO := examples/phase-retrieval
 
 .PHONY: program demo test bench packages configure clean
@@ -24,10 +26,10 @@ test: configure
 
 bench: configure
 	tools/install-packages tests/bench/apt-packages.txt
-	cmake -S . -B $(BUILD) -DBASIN_BUILD_BENCHMARKS=ON
-	cmake --build $(BUILD) --target basin bench_number bench_linalg bench_clarke
-	python3 -B tests/bench/compare.py --build $(BUILD)
-	/usr/bin/python3 -B tests/bench/steps_bench.py $(BUILD)/bin/basin
+	cmake -S . -B $(BUILD) -DBASIN_BUILD_BENCHMARKS=ON -DBASIN_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+	cmake --build $(BUILD) --target basin basin_python time_call bench_number bench_linalg bench_clarke
+	cmake --install $(BUILD) --component python --prefix $(BUILD)/python
+	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 
 # An active conda environment is taken to hold the libraries if it holds Highway: see environment.yml.
 packages:

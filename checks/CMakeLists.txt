@@ -30,14 +30,17 @@ set_source_files_properties(report/page.cpp PROPERTIES COMPILE_DEFINITIONS BASIN
 
 # Objects, not an archive: nothing refers to the file of a command.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/*.cpp)
-set(program_sources cli/main.cpp cli/parse.cpp cli/process.cpp)
-list(REMOVE_ITEM sources ${program_sources})
+set(program_sources cli/parse.cpp cli/process.cpp)
+list(REMOVE_ITEM sources cli/main.cpp ${program_sources})
 add_library(basin_commands OBJECT ${sources})
 target_link_libraries(basin_commands PUBLIC basin_report fmt::fmt)
 
-add_executable(basin ${program_sources})
-target_link_libraries(basin PRIVATE basin_commands CLI11::CLI11)
-target_compile_definitions(basin PRIVATE BASIN_VERSION="${PROJECT_VERSION}")
+add_library(basin_program OBJECT ${program_sources})
+target_link_libraries(basin_program PRIVATE basin_commands CLI11::CLI11)
+target_compile_definitions(basin_program PRIVATE BASIN_VERSION="${PROJECT_VERSION}")
+
+add_executable(basin cli/main.cpp)
+target_link_libraries(basin PRIVATE basin_program basin_commands)
 # Only Highway's headers are used, and loading its library would double the time to start.
 target_link_options(basin PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
 # Both take long to optimise, and run for microseconds.

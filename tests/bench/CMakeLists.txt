@@ -17,3 +17,6 @@ target_include_directories(bench_linalg SYSTEM PRIVATE ${BASIN_ARB_INCLUDE})
 target_include_directories(bench_linalg PRIVATE ..)
 
 basin_benchmark(clarke basin_search basin_language)
+
+add_executable(time_call time_call.cpp)
+target_link_libraries(time_call PRIVATE basin_program basin_commands)

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 Monomial = tuple[int, ...]  # the indices of its factors, ascending
@@ -55,6 +55,10 @@ class Instance:
         length = sum(entry * entry for entry in x) ** 0.5
         rows = [[Fraction(round(16 * dice.gauss(0, 1)), 16) for _ in range(n)] for _ in range(m)]
         return Instance([Fraction(round(100 * entry / length), 100) for entry in x], rows)
+
+    def inside(self, percent: int) -> "Instance":
+        share = 1 - Fraction(percent, 100)
+        return replace(self, alpha=self.alpha * share, beta=self.beta * share)
 
     def claim(self) -> str:
         loss = "(3*sqnorm(z)^2 - 2*sqnorm(z)*sqnorm(x) - 4*dot(z, x)^2) / 4"

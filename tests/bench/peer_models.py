@@ -30,6 +30,18 @@ def ibex_model(instance: Instance) -> str:
     return f"variables\n{box}r in [0, {instance.radius}];\nminimize {objective};\nconstraints\n{length} - 1 = 0;\nend\n"
 
 
+def ibex_zeros_model(matrix: list[list[Fraction]], reach: int) -> str:
+    """The gradient of |h h' - M|^2 / 4, simplified to (h'h) h - M h, for ibexsolve."""
+    n = len(matrix)
+    length = " + ".join(f"h{i}^2" for i in range(n))
+    box = "".join(f"h{i} in [-{reach}, {reach}];\n" for i in range(n))
+    equations = ""
+    for i, entries in enumerate(matrix):
+        others = infix({(j,): entry for j, entry in enumerate(entries) if j != i})
+        equations += f"({length} - ({entries[i]}))*h{i} - ({others}) = 0;\n"
+    return f"variables\n{box}constraints\n{equations}end\n"
+
+
 def z3_model(instance: Instance) -> str:
     def number(value: Fraction) -> str:
         text = f"(/ {abs(value.numerator)} {value.denominator})"
