@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "expr/implicit.hpp"
 #include "language/input_error.hpp"
@@ -15,9 +16,8 @@ constexpr int highest_written_power = 64;
 
 // Names with a meaning in the standard, or in a common solver.
 constexpr std::string_view reserved =
-    " _ abs acos and arccos arcsin arctan as asin atan cos cosh distinct div e euler exists exp false forall ite let "
-    "log "
-    "match max min mod not or par pi pow rem select sin sinh sqrt store tan tanh true xor ";
+    " _ abs acos and arccos arcsin arctan as asin atan cos cosh distinct div e euler exists exp false forall is_int ite"
+    " let log match max min mod not or par pi pow rem select sin sinh sqrt store tan tanh to_int to_real true xor ";
 
 [[noreturn]] void refuse(const Claim& claim, const std::string& what) {
   throw InputError({}, fmt::format("the claim {} cannot be written in SMT-LIB: {}", claim.name, what));
@@ -38,15 +38,6 @@ std::string numeral(const Rational& number) {
   if (number.sign() < 0) return fmt::format("(- {})", numeral(-number));
   if (number.is_integer()) return digits_of(number) + ".0";
   return fmt::format("(/ {}.0 {}.0)", digits_of(number.numerator()), digits_of(number.denominator()));
-}
-
-std::string power_of(const std::string& base, std::int64_t exponent) {
-  if (exponent == 1) return base;
-  if (exponent < 0) return fmt::format("(/ 1.0 {})", power_of(base, -exponent));
-  if (exponent > highest_written_power) return fmt::format("(^ {} {})", base, exponent);
-  std::string text = "(*";
-  for (std::int64_t i = 0; i < exponent; ++i) text.append(" ").append(base);
-  return text + ")";
 }
 
 std::string joined(bool all, const std::vector<std::string>& parts) {
@@ -79,8 +70,9 @@ class Writer {
     }
     const std::string assertion = condition(problem);
     return fmt::format(
-        "; unsat means that the claim {} is defined and true at every point\n{}{}(assert {})\n(check-sat)\n",
-        claim_.name, algebraic_ ? "(set-logic QF_NRA)\n" : "", lines_, assertion);
+        "; unsat means that the claim {} is defined and true at every point\n(set-logic {})\n{}(assert "
+        "{})\n(check-sat)\n",
+        claim_.name, algebraic_ ? "QF_NRA" : "ALL", lines_, assertion);
   }
 
  private:
@@ -116,6 +108,19 @@ class Writer {
     return name;
   }
 
+  // The standard has no powers. A high one is built by squaring.
+  std::string power_of(const std::string& base, std::int64_t exponent) {
+    if (exponent == 1) return base;
+    if (exponent < 0) return fmt::format("(/ 1.0 {})", power_of(base, -exponent));
+    if (exponent > highest_written_power) {
+      const std::string half = define(power_of(base, exponent / 2));
+      return fmt::format("(* {0} {0}{1})", half, exponent % 2 == 0 ? "" : " " + base);
+    }
+    std::string text = "(*";
+    for (std::int64_t i = 0; i < exponent; ++i) text.append(" ").append(base);
+    return text + ")";
+  }
+
   std::string leaf(Expr node) {
     if (node.op() == Op::constant) return numeral(node.value());
     if (node.op() == Op::pi) {
@@ -125,20 +130,24 @@ class Writer {
     const Expr whole = node.op() == Op::entry ? node.operand() : node;
     if (whole.op() != Op::variable) refuse(claim_, "it uses " + whole.implicit().kind());
     std::string name = whole.name();
-    std::replace(name.begin(), name.end(), '|', '\'');
+    std::replace_if(
+        name.begin(), name.end(), [](char byte) { return byte == '|' || byte == '\\'; }, '\'');
     if (whole != node) name += whole.shape().subscript(static_cast<std::size_t>(node.index()));
+    // Names that begin with a point or @ are the solver's.
+    if (name.starts_with('.') || name.starts_with('@')) name.insert(0, "!");
     if (reserved.find(fmt::format(" {} ", name)) != std::string_view::npos || name.starts_with("t!") ||
         name.starts_with("root!")) {
       name += '!';
     }
+    while (!variable_names_.insert(name).second) name += '!';
     return declare(fmt::format("|{}|", name));
   }
 
   // Outside its domain a root may be anything: there a hazard holds, or the term is not reached.
   std::string root(const std::string& base, std::int64_t degree) {
     std::string name = declare(fmt::format("root!{}", ++count_));
-    lines_ +=
-        fmt::format("(assert (=> (>= {0} 0.0) (and (>= {1} 0.0) (= {2} {0}))))\n", base, name, power_of(name, degree));
+    const std::string power = power_of(name, degree);
+    lines_ += fmt::format("(assert (=> (>= {0} 0.0) (and (>= {1} 0.0) (= {2} {0}))))\n", base, name, power);
     return name;
   }
 
@@ -164,9 +173,7 @@ class Writer {
       case Op::real_power: return real_power(a, node.operand(1));
       case Op::max: return fmt::format("(ite (> {0} {1}) {0} {1})", a, b);
       case Op::sign: return fmt::format("(ite (> {0} 0.0) 1.0 (ite (< {0} 0.0) (- 1.0) {1}))", a, b);
-      case Op::power:
-        algebraic_ &= node.index() <= highest_written_power;
-        return power_of(a, node.index());
+      case Op::power: return power_of(a, node.index());
       case Op::jump: return "0.0";
       case Op::abs: return fmt::format("(ite (< {0} 0.0) (- {0}) {0})", a);
       case Op::sqrt: return root(a, 2);
@@ -179,6 +186,7 @@ class Writer {
 
   const Claim& claim_;
   ExprMap<std::string> names_;
+  std::unordered_set<std::string> variable_names_;
   std::string lines_;
   std::size_t count_ = 0;
   bool algebraic_ = true;

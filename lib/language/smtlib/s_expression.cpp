@@ -23,7 +23,7 @@ SExpression read_atom(const SourceText& source, std::size_t at) {
 
 }  // namespace
 
-std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fingerprint) {
+std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fingerprint, const Deadline& deadline) {
   const std::string_view text = source.text;
   std::deque<SExpression> all(1);
   std::vector<SExpression*> open{&all.front()};
@@ -33,6 +33,7 @@ std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fing
       at = text.find_first_of("\r\n", at);
       continue;
     }
+    if (all.size() % 4096 == 0) deadline.check();
     Span token{&source, at, at + 1};
     if (text[at] == ')') {
       if (open.size() == 1) fail(token, "this ')' closes nothing");

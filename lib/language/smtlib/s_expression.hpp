@@ -22,11 +22,14 @@ struct SExpression {
   [[nodiscard]] bool is_list() const { return kind == Kind::list; }
   [[nodiscard]] std::size_t size() const { return items.size(); }
   [[nodiscard]] const SExpression& operator[](std::size_t which) const { return *items[which]; }
-  /// The word that a list begins with, if it does.
-  [[nodiscard]] std::string_view head() const { return items.empty() ? "" : items[0]->word; }
+  /// The bare word that a list begins with, if it does. In bars, a reserved word such as `let` is a plain name.
+  [[nodiscard]] std::string_view head() const {
+    return items.empty() || items[0]->kind != Kind::word ? "" : items[0]->word;
+  }
 };
 
 /// The first element is the list of the script's commands. Adds each token to the fingerprint.
-[[nodiscard]] std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fingerprint);
+[[nodiscard]] std::deque<SExpression> parse_script(const SourceText& source, Fingerprint& fingerprint,
+                                                   const Deadline& deadline);
 
 }  // namespace basin::smtlib

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "language/smtlib/s_expression.hpp"
 #include "language/smtlib/theory.hpp"
@@ -11,8 +12,34 @@
 namespace basin::smtlib {
 namespace {
 
-constexpr std::string_view ignored_commands[] = {"set-logic", "set-info",   "set-option",     "get-model", "get-value",
-                                                 "get-info",  "get-option", "get-unsat-core", "get-proof", "echo"};
+constexpr std::string_view ignored_commands[] = {"set-logic",
+                                                 "set-info",
+                                                 "set-option",
+                                                 "get-model",
+                                                 "get-value",
+                                                 "get-info",
+                                                 "get-option",
+                                                 "get-proof",
+                                                 "echo",
+                                                 "get-unsat-core",
+                                                 "get-assertions",
+                                                 "get-assignment",
+                                                 "get-unsat-assumptions"};
+
+// Those of the theories Core and Reals, which nothing may declare again or hide.
+constexpr std::string_view theory_symbols[] = {"true", "false", "not", "=>", "and", "or", "xor", "=", "distinct",
+                                               "ite",  "+",     "-",   "*",  "/",   "<",  "<=",  ">", ">="};
+constexpr std::string_view reserved_words[] = {"!", "_", "as", "let", "exists", "forall", "match", "par"};
+
+bool is_among(std::span<const std::string_view> words, std::string_view word) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+bool is_symbol(const SExpression& syntax) {
+  if (syntax.kind != SExpression::Kind::word) return syntax.kind == SExpression::Kind::quoted_symbol;
+  return !is_digit(syntax.word[0]) && syntax.word[0] != '#' && syntax.word[0] != ':' &&
+         !is_among(reserved_words, syntax.word);
+}
 
 std::uint64_t hash_of(const std::vector<Term>& terms) {
   std::uint64_t hash = 0;
@@ -27,14 +54,15 @@ void expect_shape(bool right, const SExpression& syntax, std::string_view form) 
   if (!right) fail(syntax.span, fmt::format("expected {}", form));
 }
 
-std::string_view symbol_of(const SExpression& syntax) {
-  const bool is_word = syntax.kind == SExpression::Kind::word && !is_digit(syntax.word[0]);
-  expect_shape(is_word || syntax.kind == SExpression::Kind::quoted_symbol, syntax, "a name");
+std::string_view new_symbol(const SExpression& syntax) {
+  expect_shape(is_symbol(syntax), syntax, "a name");
+  if (is_among(theory_symbols, syntax.word))
+    fail(syntax.span, fmt::format("{} belongs to the theory, and cannot be declared", syntax.word));
   return syntax.word;
 }
 
 bool is_boolean_sort(const SExpression& sort) {
-  if (sort.word != "Bool" && sort.word != "Real") {
+  if (!is_symbol(sort) || (sort.word != "Bool" && sort.word != "Real")) {
     fail(sort.span, fmt::format("the sort {} is not supported: only Real and Bool are", sort.span.quote()));
   }
   return sort.word == "Bool";
@@ -47,9 +75,11 @@ void expect_sort(const Term& term, const SExpression& sort, const SExpression& p
 
 void expect_pairs(const SExpression& list, std::string_view form) {
   expect_shape(list.is_list(), list, form);
+  std::unordered_set<std::string_view> names;
   for (const SExpression* pair : list.items) {
     expect_shape(pair->size() == 2, *pair, form);
-    static_cast<void>(symbol_of((*pair)[0]));
+    const SExpression& name = (*pair)[0];
+    if (!names.insert(new_symbol(name)).second) fail(name.span, fmt::format("{} is bound twice here", name.word));
   }
 }
 
@@ -79,7 +109,7 @@ class Script {
   };
 
   /// Names are seen only within the call that bound them.
-  struct BoxEnd {
+  struct Binding {
     Term value;
     std::size_t call = 0;
   };
@@ -96,8 +126,10 @@ class Script {
   void execute(const SExpression& command) {
     const std::string_view name = command.head();
     expect_shape(!name.empty(), command, "a command in brackets");
-    if (std::find(std::begin(ignored_commands), std::end(ignored_commands), name) != std::end(ignored_commands)) return;
+    if (is_among(ignored_commands, name)) return;
     if (name == "check-sat") {
+      // Some solvers take assumptions here.
+      expect_shape(command.size() == 1, command, "(check-sat)");
       checked_ = true;
     } else if (name == "assert") {
       expect_shape(command.size() == 2, command, "(assert TERM)");
@@ -115,7 +147,7 @@ class Script {
   }
 
   Global& add_global(const SExpression& name) {
-    const auto [entry, is_new] = globals_.try_emplace(symbol_of(name));
+    const auto [entry, is_new] = globals_.try_emplace(new_symbol(name));
     if (!is_new) fail(name.span, fmt::format("{} is already declared", name.word));
     entry->second.order = globals_.size();
     return entry->second;
@@ -152,23 +184,32 @@ class Script {
                                                                                               : nullptr;
   }
 
+  const Term* find_local(std::string_view name) const {
+    const auto found = locals_.find(name);
+    if (found == locals_.end() || found->second.empty() || found->second.back().call != calls_.size()) return nullptr;
+    return &found->second.back().value;
+  }
+
+  // A numeral is a number even where |1| is declared. To the standard -1 is a name, so it is a number only if it is
+  // free.
   Term atom(const SExpression& syntax) {
     const std::string_view word = syntax.word;
     expect_shape(syntax.kind != SExpression::Kind::text, syntax, "a term, not a string");
-    const auto local = locals_.find(word);
-    if (local != locals_.end() && !local->second.empty() && local->second.back().call == calls_.size()) {
-      return local->second.back().value;
-    }
-    if (const Global* global = find_global(word)) {
-      if (global->definition != nullptr) fail(syntax.span, fmt::format("{} needs arguments", word));
-      return global->value;
-    }
     Graph& graph = elaborator_.graph();
-    if (word == "true" || word == "false") return Boolean{Formula::truth(word == "true")};
-    if (word == "real.pi" || word == "pi") return theory_.number(graph.pi());
-    const std::optional<Rational> number = Rational::parse(word);
-    if (!number) fail(syntax.span, fmt::format("unknown name '{}'", syntax.span.quote()));
-    return theory_.number(graph.constant(*number));
+    if (is_symbol(syntax)) {
+      if (const Term* local = find_local(word)) return *local;
+      if (const Global* global = find_global(word)) {
+        if (global->definition != nullptr) fail(syntax.span, fmt::format("{} needs arguments", word));
+        return global->value;
+      }
+      if (word == "true" || word == "false") return Boolean{Formula::truth(word == "true")};
+      if (word == "real.pi" || word == "pi") return theory_.number(graph.pi());
+    }
+    if (syntax.kind == SExpression::Kind::word) {
+      if (const std::optional<Rational> number = Rational::parse(word)) return theory_.number(graph.constant(*number));
+      if (is_digit(word[0])) fail(syntax.span, "this is not a number, or it is past the limits on numbers");
+    }
+    fail(syntax.span, fmt::format("unknown name '{}'", syntax.span.quote()));
   }
 
   // The next operand of a list, or null if all have been evaluated.
@@ -207,14 +248,17 @@ class Script {
     }
     if (list.head() == "!") {
       for (std::size_t i = 2; i + 1 < list.size(); ++i) {
-        if (list[i].word == ":named") add_global(list[i + 1]).value = frame.operands[0];
+        if (list[i].span.view() == ":named") add_global(list[i + 1]).value = frame.operands[0];
       }
       return frame.operands[0];
     }
-    Global* function = find_global(list.head());
-    if (function == nullptr) return theory_.apply(list.head(), std::move(frame.operands), list.span);
+    expect_shape(is_symbol(list[0]), list[0], "the name of a function");
+    const std::string_view name = list[0].word;
+    if (find_local(name) != nullptr) fail(list[0].span, fmt::format("{} is a variable here, not a function", name));
+    Global* function = find_global(name);
+    if (function == nullptr) return theory_.apply(name, std::move(frame.operands), list.span);
     if (function->definition == nullptr || (*function->definition)[2].size() != frame.operands.size()) {
-      fail(list.span, fmt::format("wrong number of arguments for {}", list.head()));
+      fail(list.span, fmt::format("wrong number of arguments for {}", name));
     }
     const SExpression& definition = *function->definition;
     for (std::size_t i = 0; i < frame.operands.size(); ++i)
@@ -270,7 +314,7 @@ class Script {
   Elaborator& elaborator_;
   Theory theory_;
   std::unordered_map<std::string_view, Global> globals_;
-  std::unordered_map<std::string_view, std::vector<BoxEnd>> locals_;
+  std::unordered_map<std::string_view, std::vector<Binding>> locals_;
   /// The `order` of each function that is being applied.
   std::vector<std::size_t> calls_;
   std::vector<Formula> assertions_;
@@ -280,7 +324,7 @@ class Script {
 }  // namespace
 
 Claim read_script(Elaborator& elaborator, const SourceText& source) {
-  const std::deque<SExpression> syntax = parse_script(source, elaborator.fingerprint());
+  const std::deque<SExpression> syntax = parse_script(source, elaborator.fingerprint(), elaborator.graph().deadline);
   if (syntax.front().size() == 0) fail({&source, 0, 0}, "the script has no commands");
   return Script(elaborator).run(syntax.front());
 }

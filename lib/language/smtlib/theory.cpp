@@ -176,7 +176,9 @@ void Theory::compute_case(Op op, const Boolean& guard, Expr a, Expr b, Real& cas
   if (outside.is_true()) return;
   const Expr value = apply_operation(op, a, b, 0);
   elaborator_.charge_number(split_factor(value).factor, span_);
-  cases.push_back({outside.is_false() ? guard : join(true, {guard, {!outside}}), value});
+  Boolean within = guard;
+  if (!outside.is_false()) within = join(true, {guard, {!outside}});
+  cases.push_back({std::move(within), value});
 }
 
 Real Theory::compute(Op op, const Real& left, const Real& right) {
