@@ -32,17 +32,39 @@ std::string npy(const std::string& type, const std::string& shape, const std::st
 }
 
 TEST_CASE("delimited text reads the same however it was saved", "[language]") {
-  for (const char* text :
-       {"0.1,-2\n3,400\n", "\uFEFF0.1,-2\r\n3,4e2\r\n", "0.1,-2\r3,400", "0.1\t-2\n3\t400\n", "  0.1   -2\n 3 +400 \n",
-        "0,1;-2\n3;400\n", "sep=;\n0.1;-2\n3;400\n", "\"0,1\",\"-2\"\n\"3\",\"400\"\n", "\n0.1, -2,\n,,\n\n3, 400,\n\n",
-        "2024 results\n\"a\" \"b\"\n\"1\" 0.1 -2\n\"2\" 3 400\n", "x1,x2\n0.1,-2\n3,400\n",
-        "Run 3 of 2024\n\na,b\n0.1,-2\n3,400\n", "# a b\n0.1 −2\n# more\n3 400\n", ",a,b\n0,0.1,-2\n1,3,400\n",
-        ",0,1\n0,0.1,-2\n1,3,400\n", "\"\",\"V1\",\"V2\"\n\"p\",1/10,-2\n\"q\",3,400\n"}) {
+  for (const char* text : {"0.1,-2\n3,400\n",
+                           "\uFEFF0.1,-2\r\n3,4e2\r\n",
+                           "0.1,-2\r3,400",
+                           "0.1\t-2\n3\t400\n",
+                           "  0.1   -2\n 3 +400 \n",
+                           "0,1;-2\n3;400\n",
+                           "sep=;\n0.1;-2\n3;400\n",
+                           "\"0,1\",\"-2\"\n\"3\",\"400\"\n",
+                           "\n0.1, -2,\n,,\n\n3, 400,\n\n",
+                           "2024 results\n\"a\" \"b\"\n\"1\" 0.1 -2\n\"2\" 3 400\n",
+                           "x1,x2\n0.1,-2\n3,400\n",
+                           "Run 3 of 2024\n\na,b\n0.1,-2\n3,400\n",
+                           "# a b\n0.1 −2\n# more\n3 400\n",
+                           ",a,b\n0,0.1,-2\n1,3,400\n",
+                           ",0,1\n0,0.1,-2\n1,3,400\n",
+                           "\"\",\"V1\",\"V2\"\n\"p\",1/10,-2\n\"q\",3,400\n",
+                           ",Unnamed: 0,a,b\n0,0,0.1,-2\n1,1,3,400\n",
+                           "\"a\" \"b\"\n\"p\" 0.1 -2\n\"q\" 3 400\n",
+                           "Data\n\"0,1\",-2\n3,400\n",
+                           "1//10\t-2//1\n3\t400\n",
+                           ",,a,b\n,,0.1,-2\n,,3,400\n",
+                           "# Created by Octave\n# name: A\n# type: matrix\n 0.1 -2\n 3 400\n"}) {
     CAPTURE(text);
     CHECK(contents(text) == "a 2 x 2 matrix: 0.1 -2 3 400");
   }
   CHECK(contents("x\n1\n2\n") == "a vector of 2: 1 2");
   CHECK(contents("1,2") == "a vector of 2: 1 2");
+  CHECK(contents("sep=;\ny\n0,05\n-0,5\n") == "a vector of 2: 0.05 -0.5");
+  CHECK(contents("sep=,\ny\n0,05\n-0,5\n") == "a 2 x 2 matrix: 0 5 0 5");
+  CHECK(contents("010,020\n1,02\n") == "a 2 x 2 matrix: 10 20 1 2");
+  CHECK(contents("true,x\nTrue,0.5\nFALSE,2\n") == "a 2 x 2 matrix: 1 0.5 0 2");
+  CHECK(contents("a,b\n0,1\n0.5,0.25\n") == "a 2 x 2 matrix: 0 1 0.5 0.25");
+  CHECK(contents("0,1\n1,0.5\n") == "a 2 x 2 matrix: 0 1 1 0.5");
 }
 
 TEST_CASE("a row with a fault is never dropped", "[language]") {
@@ -61,11 +83,35 @@ TEST_CASE("a row with a fault is never dropped", "[language]") {
                     {"1\n\"\"\n2\n", "missing"},
                     {"1,2\na,b\n3,4\n", "'a'"},
                     {"1e999\n", "too large"},
+                    {"1e-99999\n", "too small"},
+                    {"1 2 # the first\n3 4\n", ":1:5: error: '#'"},
+                    {"1,2,checked\n3,4\n", "'checked'"},
+                    {"about 0.5\n1\n", "'about 0.5'"},
+                    {"０．５\n1\n", "'０．５'"},
+                    {"1;2\n#WERT!;3\n", "'#WERT!'"},
+                    {"1\n+-2\n", "'+-2'"},
                     {"", "no numbers"},
                     {"\"1,234\",5\n", "thousands"},
                     {"1.234;0,5\n", "both commas and points"},
                     {"0,1,2\n0.5,0.25,1.5\n", "pandas"},
                     {"1\0,\0"s, "UTF-8"}};
+  for (const auto& row : table) CHECK_SAYS(contents(row.first), row.second);
+}
+
+TEST_CASE("text that could be read in two ways is refused", "[language]") {
+  const Table table{{"0\n0.5\n2.5\n", "pandas"},
+                    {"0,1\n0.5,-1.25\n", "pandas"},
+                    {"0,1,2\n0.5,-1.25,3\n", "pandas"},
+                    {"V1 V2\n1 0.5 1.5\n2 2.5 3.5\n", ":2:1: error: is this column data, or the numbers of the rows?"},
+                    {"a,b\n0,0.5,1.5\n1,2.5,3.5\n", "numbers of the rows"},
+                    {",,a\n0,0,0.5\n0,1,2.5\n", ":2:3: error: is this column data, or labels?"},
+                    {"1,25\n-0,5\n", ":2:1: error: are these two numbers"},
+                    {"1,25\n3,05\n", "two numbers"},
+                    {"y\n1,25\n3,5\n", "two numbers"},
+                    {"true\n0.5\n", "expected true or false"},
+                    {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 0.5\n", "Matrix Market"},
+                    {"# Created by Octave\n# type: diagonal matrix\n1\n1\n", "Octave"},
+                    {"# Created by Octave\n# type: matrix\n1 2\n# type: matrix\n3 4\n", ":4:1: error: Octave"}};
   for (const auto& row : table) CHECK_SAYS(contents(row.first), row.second);
 }
 
@@ -78,11 +124,15 @@ TEST_CASE("a .npy file gives the exact value of each stored number", "[language]
       {npy("|i1", "(2, 3)", "\1\4\2\5\3\xFA", true), "a 2 x 3 matrix: 1 2 3 4 5 -6"},
       {npy(">i2", "(1, 1)", "\xFF\xFE"), "a 1 x 1 matrix: -2"},
       {npy("<u8", "(2,)", "\1\0\0\0\0\0\0\0"s + std::string(8, '\xFF')), "a vector of 2: 1 18446744073709551615"},
+      {npy("float32", "(1,\n\t)", "\0\0\x20\x3E"s), "a vector of 1: 0.15625"},
+      {npy(">h", "(1L,)", "\xFF\xFE"), "a vector of 1: -2"},
+      {npy("u1", "(1,)", "\xFE"), "a vector of 1: 254"},
       {npy("|b1", "(2,)", "\1\0"s), "a vector of 2: 1 0"}};
   for (const auto& row : table) CHECK(contents(row.first, "d.npy") == row.second);
   CHECK_SAYS(contents(npy("|u1", "(2, 2, 2)", "\0\4\2\6\1\5\3\7"s, true)), ": 0 1 2 3 4 5 6 7");
   CHECK_SAYS(contents(npy("<f4", "(1, 2)", "\0\0\0\0\0\0\xC0\x7F"s)), "entry [0, 1] is NaN");
   CHECK_SAYS(contents(npy("<f8", "(1000000, 10)", "abc")), "but it holds 3");
+  CHECK_SAYS(contents(npy("|u1", "(1,)", "a" + npy("|u1", "(1,)", "b"))), "stack them");
   CHECK_SAYS(contents(npy("<c16", "(1,)", "")), "complex");
   CHECK_SAYS(contents(npy("|O", "(1,)", "")), "not float16");
   CHECK_SAYS(contents("1,2,3,4,5", "d.npy"), "does not begin");
@@ -167,6 +217,29 @@ TEST_CASE("SMT-LIB terms mean what the standard says", "[language]") {
   CHECK_FALSE(solves("(declare-const b Bool)(assert b)", {0}));
 }
 
+TEST_CASE("bars make a name of a numeral or a reserved word", "[language]") {
+  CHECK_FALSE(solves("(declare-const |1| Real)(assert (< 1 0))", {-3}));
+  CHECK(solves("(declare-const |1| Real)(assert (< |1| 0 1))", {-3}));
+  CHECK(solves("(assert (let ((|2| 5)) (= (+ 2 |2|) 7)))", {}));
+  CHECK(solves("(define-fun |!| ((p Bool)) Bool (not p))(assert (|!| false))", {}));
+  CHECK(solves("(define-fun |let| ((a Real) (b Real)) Real b)(assert (|=| (|let| 1 2) 2))", {}));
+  CHECK(solves("(declare-const -1 Real)(assert (= -1 4))(get-assertions)", {4}));
+}
+
+TEST_CASE("a script that the standard forbids is refused", "[language]") {
+  const Table table{{"(assert (let ((a 1) (a 2)) (= a 1)))", "a is bound twice"},
+                    {"(declare-const true Bool)", "belongs to the theory"},
+                    {"(define-fun |+| ((a Real) (b Real)) Real a)", "belongs to the theory"},
+                    {"(assert (let ((false true)) false))", "belongs to the theory"},
+                    {"(declare-const let Real)", "expected a name"},
+                    {"(assert (let ((sin 1)) (= (sin 0) 0)))", "a variable here"},
+                    {"(assert (\"not\" true))", "name of a function"},
+                    {"(assert (= |2| 2))", "unknown name"},
+                    {"(declare-const p Bool)(check-sat p)", "expected (check-sat)"},
+                    {"(assert (> 1e999999999 0))", "limits"}};
+  for (const auto& row : table) CHECK_SAYS(error_in(row.first, as_script()), row.second);
+}
+
 TEST_CASE("a quotient by zero is any one value for each numerator", "[language]") {
   CHECK(solves(two_reals + "(assert (= (/ x y) 7))", {1, 0, 7}));
   CHECK_FALSE(solves(two_reals + "(assert (= (/ x y) 7))", {1, 1, 7}));
@@ -212,6 +285,14 @@ TEST_CASE("an exported claim's solutions are its counterexamples", "[language]")
     }
   }
   CHECK(solves(to_smtlib(read_claim_text("var x\nclaim c: x/x == 1").claims[0]), {0}));
+
+  const std::string power = to_smtlib(read_claim_text("var x\nclaim c: x^131 != -2^131").claims[0]);
+  CHECK(power.find('^') == std::string::npos);
+  CHECK(solves(power, {-2}));
+  CHECK_FALSE(solves(power, {2}));
+  CHECK_SAYS(to_smtlib(read_claim_text("var x\nclaim c: exp(x) > x").claims[0]), "(set-logic ALL)");
+  const std::string names = "(declare-const e Real)(declare-const e! Real)(assert (< e e!))";
+  CHECK(solves(to_smtlib(read_claim_text(names, as_script()).claims[0]), {1, 2}));
 }
 
 }  // namespace

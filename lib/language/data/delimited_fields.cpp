@@ -45,10 +45,18 @@ void split_fields(std::string_view line, char delimiter, std::vector<std::string
   while (!fields.empty() && fields.back().empty()) fields.pop_back();
 }
 
+std::optional<bool> parse_truth(std::string_view field) {
+  if (field == "true" || field == "True" || field == "TRUE") return true;
+  if (field == "false" || field == "False" || field == "FALSE") return false;
+  return std::nullopt;
+}
+
 std::optional<Rational> parse_field(std::string_view field) {
   if (std::optional<Rational> plain = Rational::parse(field)) return plain;
-  std::string text(field.starts_with('+') ? field.substr(1) : field);
+  if (const std::optional<bool> truth = parse_truth(field)) return *truth ? 1 : 0;
+  std::string text(field);
   std::replace(text.begin(), text.end(), ',', '.');
+  if (const std::size_t at = text.find("//"); at != std::string::npos) text.erase(at, 1);
   for (int sign = 0; sign < 2; ++sign) {
     const std::size_t at = text.find(unicode_minus);
     if (at != std::string::npos) text.erase(at, unicode_minus.size() - 1)[at] = '-';
@@ -57,18 +65,27 @@ std::optional<Rational> parse_field(std::string_view field) {
 }
 
 bool marks_no_number(std::string_view field) {
-  constexpr std::string_view marks[] = {"nan", "inf",  "infinity", "na",      "n/a",    "null",  "none",  "missing",
-                                        "",    "#n/a", "#div/0!",  "#value!", "#name?", "#ref!", "#num!", "#null!"};
+  // A spreadsheet's errors are spelled in its own language: #DIV/0!, #WERT!, #NOM?.
+  const auto is_lower = [](unsigned char byte) { return std::islower(byte) != 0; };
+  if (field.size() > 3 && field.starts_with('#') && (field.ends_with('!') || field.ends_with('?')))
+    return std::none_of(field.begin(), field.end(), is_lower);
+  constexpr std::string_view marks[] = {"",     "nan",  "inf",     "infinity", "na",  "<na>", "n/a",
+                                        "null", "none", "missing", "#n/a",     "#nv", "#n/d", "#n/b"};
   std::string word(field.starts_with('-') || field.starts_with('+') ? field.substr(1) : field);
   for (char& letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   return std::find(std::begin(marks), std::end(marks), word) != std::end(marks);
 }
 
 bool resembles_number(std::string_view field) {
-  if (field.empty()) return false;
+  if (field.empty() || parse_truth(field)) return false;
   if (marks_no_number(field) || parse_field(field)) return true;
+  if (field >= "０" && field.substr(0, std::string_view("９").size()) <= "９") return true;
   if (std::none_of(field.begin(), field.end(), is_digit)) return false;
   const auto is_letter = [](unsigned char byte) { return std::isalpha(byte) != 0 || byte >= 0xC0; };
+  // "about 0.5" is a number with a remark.
+  const std::string_view last = field.substr(field.rfind(' ') + 1);
+  if (std::count(field.begin(), field.end(), ' ') == 1 && last.find('.') != std::string_view::npos && parse_field(last))
+    return true;
   const auto letters = std::count_if(field.begin(), field.end(), is_letter);
   if (field.starts_with(unicode_minus) || field.starts_with("–") || !is_letter(field[0]))
     return letters <= 2 || is_digit(field[0]) || is_digit(field[1]);

@@ -13,7 +13,9 @@ namespace basin {
 /// The delimiter ' ' stands for any run of spaces and tabs.
 void split_fields(std::string_view line, char delimiter, std::vector<std::string_view>& fields);
 
-/// Allows a decimal comma, a Unicode minus and a fraction.
+/// True and false, as Python, R, Julia and spreadsheets write them.
+[[nodiscard]] std::optional<bool> parse_truth(std::string_view field);
+/// Allows a decimal comma, a Unicode minus, a fraction (also as Julia's 1//3) and a truth value.
 [[nodiscard]] std::optional<Rational> parse_field(std::string_view field);
 
 /// "NaN", "inf", "NA", "#DIV/0!" and the like.

@@ -1,13 +1,12 @@
-// Delimited text. The first rows settle the delimiter and what is a header; after that every row must be numbers.
+// Delimited text. Once the first lines have settled the layout, every row must be numbers.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
-#include <deque>
 
 #include "language/data/delimited_fields.hpp"
+#include "language/data/delimited_layout.hpp"
 #include "language/data/readers.hpp"
 #include "language/source.hpp"
 
@@ -16,36 +15,10 @@ namespace {
 
 constexpr std::size_t longest_line = 200'000'000;
 constexpr std::size_t lines_examined = 30;
-constexpr std::string_view delimiters = ";\t, |";
+/// Below every long double. Without a limit, a few bytes of text could stand for a very long fraction.
+constexpr int least_exponent = -5000;
 
-using Fields = std::vector<std::string_view>;
-
-struct Line {
-  std::string text;
-  std::size_t number = 0;
-};
-
-Fields fields_of(const Line& line, char delimiter) {
-  Fields fields;
-  split_fields(line.text, delimiter, fields);
-  return fields;
-}
-
-bool is_number(std::string_view field) { return parse_field(field).has_value(); }
-
-// Has a word: three letters in a row that are no mark for a missing number.
-bool has_word(std::string_view field) {
-  const auto is_letter = [](unsigned char byte, bool) { return std::isalpha(byte) != 0; };
-  return !marks_no_number(field) && std::search_n(field.begin(), field.end(), 3, true, is_letter) != field.end();
-}
-
-// 0, 1, 2, ...: the names that pandas gives to columns that have none.
-bool counts_from_zero(std::span<const std::string_view> fields) {
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (fields[i] != std::to_string(i)) return false;
-  }
-  return true;
-}
+using Line = DelimitedLine;
 
 // The lines that hold something, whatever ends them.
 class Lines {
@@ -57,9 +30,13 @@ class Lines {
       line.number = ++count_;
       if (count_ == 1 && line.text.starts_with(byte_order_mark)) line.text.erase(0, byte_order_mark.size());
       if (!is_blank_or_comment(line.text)) return true;
+      read_remark(line);
     }
     return false;
   }
+
+  /// The delimiter that Excel's line "sep=;" names, or 0.
+  [[nodiscard]] char declared_delimiter() const { return declared_; }
 
  private:
   static bool is_blank_or_comment(std::string_view text) {
@@ -68,6 +45,20 @@ class Lines {
     if (text.find_first_not_of(" \t,;\"\x1A") == std::string_view::npos) return text != "\"\"";
     if (text[first] == '%' || text.starts_with("sep=")) return true;
     return text[first] == '#' && !marks_no_number(text.substr(first, text.find_first_of(",;\t \"", first) - first));
+  }
+
+  // Some formats look like a table under comments, but the comments say that the numbers mean something else.
+  void read_remark(const Line& line) {
+    const std::string_view text = line.text;
+    if (text.starts_with("sep=") && text.size() == 5) declared_ = text[4];
+    if (text.starts_with("%%MatrixMarket"))
+      refuse_line(name_, line, {}, "Matrix Market files are not read", {"save the full matrix as CSV or .npy"});
+    if (text.starts_with("# Created by Octave")) is_from_octave_ = true;
+    if (!is_from_octave_ || !text.starts_with("# type: ")) return;
+    const bool is_table = text == "# type: matrix" || text == "# type: scalar" || text == "# type: bool matrix";
+    if (is_table && !std::exchange(has_variable_, true)) return;
+    refuse_line(name_, line, {}, "Octave's own format is read only for one full matrix",
+                {"save one variable with save -ascii -double"});
   }
 
   bool refill() {
@@ -107,42 +98,35 @@ class Lines {
   std::ifstream stream_;
   std::string name_, buffer_;
   std::size_t at_ = 0, count_ = 0;
-  bool after_return_ = false;
+  bool after_return_ = false, is_from_octave_ = false, has_variable_ = false;
+  char declared_ = 0;
 };
 
 class DelimitedReader final : public RowReader {
  public:
   DelimitedReader(std::ifstream stream, std::string name) : name_(name), lines_(std::move(stream), std::move(name)) {
     for (Line line; ahead_.size() < lines_examined && lines_.next(line);) ahead_.push_back(line);
-    skip_titles(find_first_row());
-    refuse_numbered_header();
-    for (const Line& line : ahead_) {
-      for (const std::string_view field : fields_of(line, delimiter_)) {
-        comma_is_decimal_ |= delimiter_ == ';' || (field.find(',') != field.npos && !may_group_thousands(field));
-      }
-    }
+    layout_ = layout_of(name_, ahead_, lines_.declared_delimiter());
+    taken_ = layout_.titles;
   }
 
   bool next() override {
-    if (!ahead_.empty()) {
-      line_ = std::move(ahead_.front());
-      ahead_.pop_front();
+    if (taken_ < ahead_.size()) {
+      line_ = std::move(ahead_[taken_++]);
     } else if (!lines_.next(line_)) {
       return false;
     }
-    split_fields(line_.text, delimiter_, fields_);
-    if (has_index_ && !fields_.empty()) fields_.erase(fields_.begin());
-    if (fields_.empty()) refuse(line_, {}, "a value is missing");
+    split_fields(line_.text, layout_.delimiter, fields_);
+    if (fields_.size() <= layout_.labels) refuse_field(name_, line_, {});
+    fields_.erase(fields_.begin(), fields_.begin() + static_cast<std::ptrdiff_t>(layout_.labels));
     if (first_line_ == 0) {
       first_line_ = line_.number;
       row_.resize(fields_.size());
+      for (const std::string_view field : fields_) holds_truths_.push_back(parse_truth(field).has_value());
     }
-    if (fields_.size() != row_.size()) {
-      refuse(line_, {},
-             fmt::format("this row has {} value{}, but the row on line {} has {}", fields_.size(),
-                         fields_.size() == 1 ? "" : "s", first_line_, row_.size()));
-    }
-    for (std::size_t i = 0; i < row_.size(); ++i) row_[i] = read_number(fields_[i]);
+    if (fields_.size() != row_.size()) refuse_width();
+    for (std::size_t i = 0; i < row_.size(); ++i)
+      row_[i] = holds_truths_[i] ? read_truth(fields_[i]) : read_number(fields_[i]);
     return true;
   }
 
@@ -159,96 +143,47 @@ class DelimitedReader final : public RowReader {
   }
 
  private:
-  [[noreturn]] void refuse(const Line& line, std::string_view field, const std::string& message,
+  [[noreturn]] void refuse(std::string_view field, const std::string& message,
                            std::vector<std::string> notes = {}) const {
-    Place place{name_, line.number, 0, count_characters(field), line.text};
-    if (field.data() != nullptr) place.column = count_characters({line.text.data(), field.data()}) + 1;
-    throw InputError(place, message, std::move(notes));
+    refuse_line(name_, line_, field, message, std::move(notes));
   }
 
-  [[noreturn]] void refuse_field(const Line& line, std::string_view field, std::vector<std::string> notes = {}) const {
-    refuse(line, field,
-           field.empty() ? "a value is missing" : fmt::format("'{}' is not a finite number", field.substr(0, 40)),
+  [[noreturn]] void refuse_width() const {
+    std::vector<std::string> notes;
+    if (layout_.delimiter == ',' && fields_.size() + row_.size() == 3)
+      notes.emplace_back("for one column with decimal commas, make the first line sep=;");
+    refuse({},
+           fmt::format("this row has {} value{}, but the row on line {} has {}", fields_.size(),
+                       fields_.size() == 1 ? "" : "s", first_line_, row_.size()),
            std::move(notes));
-  }
-
-  // The first line that some delimiter splits into numbers, perhaps after a label.
-  std::size_t find_first_row() {
-    for (std::size_t i = 0; i < ahead_.size(); ++i) {
-      for (const char delimiter : delimiters) {
-        const Fields fields = fields_of(ahead_[i], delimiter);
-        const bool splits = fields.size() > 1 || delimiter == ',';
-        const bool labelled = i > 0 && fields.size() > 1 && names_index(fields_of(ahead_[i - 1], delimiter));
-        if (!splits || fields.empty() || !std::all_of(fields.begin() + (labelled ? 1 : 0), fields.end(), is_number))
-          continue;
-        delimiter_ = delimiter;
-        has_index_ = labelled && fields_of(ahead_[i - 1], delimiter).size() == fields.size();
-        if (has_index_ || is_number(fields[0])) return i;
-      }
-    }
-    if (ahead_.empty()) throw InputError({name_, 0, 0, 0, ""}, "the file holds no numbers");
-    const Line& line = ahead_[std::min<std::size_t>(1, ahead_.size() - 1)];
-    const std::size_t found = delimiters.find(line.text[std::min(line.text.find_first_of(";\t,"), line.text.size())]);
-    const Fields fields = fields_of(line, found < delimiters.size() ? delimiters[found] : ' ');
-    const auto bad = std::find_if_not(fields.begin(), fields.end(), is_number);
-    refuse_field(line, bad == fields.end() ? std::string_view() : *bad, {"no row of the file is all numbers"});
-  }
-
-  // A header whose first column has no name, as pandas and R write above the labels of the rows.
-  static bool names_index(const Fields& header) {
-    if (header.size() < 2 || !(header[0].empty() || header[0] == "Unnamed: 0")) return false;
-    const auto names = std::span(header).subspan(1);
-    return counts_from_zero(names) || std::none_of(names.begin(), names.end(), resembles_number);
-  }
-
-  // A line above the first row is dropped only if it cannot be a row with a slip in it.
-  void skip_titles(std::size_t count) {
-    const std::size_t width = fields_of(ahead_[count], delimiter_).size();
-    for (std::size_t i = 0; i + (has_index_ ? 1 : 0) < count; ++i) {
-      const Fields fields = fields_of(ahead_[i], delimiter_);
-      const auto numbers = static_cast<std::size_t>(std::count_if(fields.begin(), fields.end(), resembles_number));
-      if (!fields.empty() &&
-          (numbers == 0 || (fields.size() != width && std::any_of(fields.begin(), fields.end(), has_word))))
-        continue;
-      const auto bad = std::find_if_not(fields.begin(), fields.end(), is_number);
-      refuse_field(ahead_[i], bad == fields.end() ? std::string_view() : *bad,
-                   {"if this line is a title or a header, begin it with #"});
-    }
-    if (count > 0 && !has_index_)
-      compare_with_header(fields_of(ahead_[count - 1], delimiter_).size(), ahead_[count], width);
-    ahead_.erase(ahead_.begin(), ahead_.begin() + static_cast<std::ptrdiff_t>(count));
-  }
-
-  void compare_with_header(std::size_t names, const Line& row, std::size_t width) {
-    if (names > width && delimiter_ != ' ' && row.text.ends_with(delimiter_)) refuse(row, {}, "a value is missing");
-    // R's write.table quotes the label of each row, and gives that column no name.
-    has_index_ = names + 1 == width && row.text.starts_with('"') && !row.text.ends_with('"');
-  }
-
-  void refuse_numbered_header() const {
-    const Fields first = fields_of(ahead_[0], delimiter_);
-    if (has_index_ || ahead_.size() < 2 || first.size() < 3 || !counts_from_zero(first)) return;
-    for (std::size_t i = 1; i < ahead_.size(); ++i) {
-      for (const std::string_view field : fields_of(ahead_[i], delimiter_)) {
-        if (field.find_first_of(".,eE") == std::string_view::npos) return;
-      }
-    }
-    refuse(ahead_[0], {}, "is this row data, or the column numbers that pandas writes?",
-           {"begin a header with #, or save with header=False; if it is data, write its 0 as 0.0"});
   }
 
   [[nodiscard]] Rational exact_number(std::string_view field) const {
     const std::optional<Rational> value = parse_field(field);
-    if (!value) refuse_field(line_, field);
+    if (!value) refuse_field(name_, line_, field);
     return *value;
+  }
+
+  // A column does not mix truth values with numbers, or one named "true" would gain a row.
+  [[nodiscard]] double read_truth(std::string_view field) const {
+    const std::optional<bool> truth = parse_truth(field);
+    if (!truth) {
+      refuse(field, fmt::format("expected true or false, as on line {}", first_line_),
+             {"if that line is a header, begin it with #"});
+    }
+    return *truth ? 1 : 0;
   }
 
   double read_number(std::string_view field) {
     double value = 0;
     const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value);
     if (error != std::errc() || end != field.data() + field.size() || !std::isfinite(value)) {
-      value = exact_number(field).to_double();
-      if (!std::isfinite(value)) refuse(line_, field, "this number is too large: data must be below 1e308");
+      if (parse_truth(field)) refuse_field(name_, line_, field);
+      const Rational exact = exact_number(field);
+      value = exact.to_double();
+      if (!std::isfinite(value)) refuse(field, "this number is too large: data must be below 1e308");
+      if (value == 0 && !exact.is_zero() && abs(exact) < pow(Rational(10), least_exponent))
+        refuse(field, fmt::format("this number is too small: data must be 0 or at least 1e{}", least_exponent));
     }
     note_digits(field);
     return value;
@@ -270,10 +205,10 @@ class DelimitedReader final : public RowReader {
 
   void note_decimal_mark(std::string_view field, char mark) {
     if (decimal_mark_ != 0) {
-      refuse(line_, field, "the file has both commas and points in its numbers", {"remove separators of thousands"});
+      refuse(field, "the file has both commas and points in its numbers", {"remove separators of thousands"});
     }
-    if (mark == ',' && !comma_is_decimal_ && may_group_thousands(field)) {
-      refuse(line_, field, fmt::format("is the comma in '{}' a decimal comma, or does it separate thousands?", field),
+    if (mark == ',' && !layout_.comma_is_decimal && may_group_thousands(field)) {
+      refuse(field, fmt::format("is the comma in '{}' a decimal comma, or does it separate thousands?", field),
              {"write decimal points, and no separators of thousands"});
     }
     decimal_mark_ = mark;
@@ -281,15 +216,15 @@ class DelimitedReader final : public RowReader {
 
   std::string name_;
   Lines lines_;
-  std::deque<Line> ahead_;
-  char delimiter_ = ',';
+  std::vector<Line> ahead_;
+  std::size_t taken_ = 0;
+  DelimitedLayout layout_;
   char decimal_mark_ = 0;
-  bool comma_is_decimal_ = false;
-  bool has_index_ = false;
   std::size_t first_line_ = 0;
   StoredPrecision precision_;
   Line line_;
-  Fields fields_;
+  std::vector<std::string_view> fields_;
+  std::vector<bool> holds_truths_;
   std::vector<double> row_;
 };
 

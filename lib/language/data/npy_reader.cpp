@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -37,8 +38,10 @@ class NpyReader final : public RowReader {
     rows_ = shape_.is_scalar() ? 1 : shape_[0];
     start_ = stream_.tellg();
     const auto present = static_cast<std::size_t>(stream_.seekg(0, std::ios::end).tellg() - start_);
-    if (present != shape_.size() * item_size_) {
-      refuse(fmt::format("{} takes {} bytes, but it holds {}", shape_.describe(), shape_.size() * item_size_, present));
+    const std::size_t needed = shape_.size() * item_size_;
+    if (present != needed) {
+      refuse(fmt::format("{} takes {} bytes, but it holds {}{}", shape_.describe(), needed, present,
+                         present > needed ? "; if arrays were saved one after another, stack them and save once" : ""));
     }
     if (shape_.size() / rows_ > widest_row) refuse(fmt::format("a row has over {} entries", widest_row));
     row_.resize(shape_.size() / rows_);
@@ -102,7 +105,8 @@ class NpyReader final : public RowReader {
     const std::string start = read_text(8);
     if (start.starts_with("PK")) refuse("it is an archive; save one array with numpy.save");
     if (!start.starts_with("\x93NUMPY")) refuse("it does not begin as one does");
-    if (start[6] < 1 || start[6] > 3) refuse(fmt::format("version {} is not known", int{start[6]}));
+    if (start[6] < 1 || start[6] > 3 || start[7] != 0)
+      refuse(fmt::format("version {}.{} is not known", int{start[6]}, int{start[7]}));
     std::size_t length = 0;
     int shift = 0;
     for (const char byte : read_text(start[6] == 1 ? 2 : 4)) {
@@ -111,7 +115,7 @@ class NpyReader final : public RowReader {
     if (length > longest_header) refuse("its header is too long");
     std::string header = read_text(length);
     std::replace(header.begin(), header.end(), '"', '\'');
-    std::erase(header, ' ');
+    std::erase_if(header, [](unsigned char byte) { return std::isspace(byte) != 0; });
     return header;
   }
 
@@ -123,17 +127,23 @@ class NpyReader final : public RowReader {
     return header.substr(at + label.size());
   }
 
+  // The format allows whatever numpy.dtype takes: a kind and a size, a name, or a letter.
   void read_type(std::string_view text) {
-    constexpr std::string_view known[] = {"f2", "f4", "f8", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "b1"};
-    if (text.size() < 5 || text[0] != '\'' || text[4] != '\'' || std::string_view("<>|=").find(text[1]) == text.npos ||
-        std::find(std::begin(known), std::end(known), text.substr(2, 2)) == std::end(known)) {
-      refuse(text.substr(std::min<std::size_t>(2, text.size()), 1) == "c"
-                 ? "its entries are complex; save the real and imaginary parts as two arrays"
-                 : "its entries are not float16, float32, float64, integers or booleans");
+    constexpr std::string_view known[][3] = {{"f2", "float16", "e"}, {"f4", "float32", "f"}, {"f8", "float64", "d"},
+                                             {"i1", "int8", "b"},    {"i2", "int16", "h"},   {"i4", "int32", "i"},
+                                             {"i8", "int64", "q"},   {"u1", "uint8", "B"},   {"u2", "uint16", "H"},
+                                             {"u4", "uint32", "I"},  {"u8", "uint64", "Q"},  {"b1", "bool", "?"}};
+    std::string_view type = text.starts_with('\'') ? text.substr(1, text.find('\'', 1) - 1) : "";
+    big_endian_ = type.starts_with('>') || (!type.starts_with('<') && std::endian::native == std::endian::big);
+    if (type.find_first_of("<>|=") == 0) type.remove_prefix(1);
+    for (const auto& spellings : known) {
+      if (std::find(std::begin(spellings), std::end(spellings), type) == std::end(spellings)) continue;
+      kind_ = spellings[0][0];
+      item_size_ = static_cast<std::size_t>(spellings[0][1] - '0');
+      return;
     }
-    big_endian_ = text[1] == '>' || (text[1] != '<' && std::endian::native == std::endian::big);
-    kind_ = text[2];
-    item_size_ = static_cast<std::size_t>(text[3] - '0');
+    refuse(type.starts_with('c') ? "its entries are complex; save the real and imaginary parts as two arrays"
+                                 : "its entries are not float16, float32, float64, integers or booleans");
   }
 
   void read_shape(std::string_view text) {
