@@ -303,6 +303,43 @@ TEST_CASE("an error gives the place, the evidence and the next step", "[language
   for (const auto& row : table) CHECK_SAYS(error_in(row.first), row.second);
 }
 
+TEST_CASE("pasted notation is read as its author meant, or gets a hint", "[language]") {
+  CHECK(at("var x\nclaim c: 1.5×10⁻³ + 2·x⁻¹ == 0.5015", {4}) == "true");
+  CHECK(at("claim c: 2·[1, 2] == [2, 4]") == "true");
+  const Table table{{"z·z <= 1", "dot(u, v)"},
+                    {"[1 +2] > 0", "a new entry?"},
+                    {"[1\n-2] > 0", "a new entry?"},
+                    {"x \\leq 1", "\\leq: write <="},
+                    {"x \\le 1", "\\le: write <="},
+                    {"\\|z\\| > 0", "norm(x)"},
+                    {"\\alpha > 0", "alpha has no backslash"},
+                    {"x <> 1", "write !="},
+                    {"outer(z, z) ⪰ 0", "psd("},
+                    {"𝑥 > 0", "plain one"},
+                    {"x\u2062x > 0", "U+2062"},
+                    {"1e−3 > 0", "1e-3"},
+                    {"sin x > 0", "sin(x)"},
+                    {"sin²(x) > 0", "sin(...)^2"},
+                    {"z^T z > 0", "A.T @ z"},
+                    {"<z, z> > 0", "dot(u, v)"},
+                    {"z₁ > 0", "z[i]"},
+                    {"x* > 0", "x_star"},
+                    {"x in [0, 1)", "includes its ends"},
+                    {"x > 0 % positive", "a comment starts with #"},
+                    {"x > 0\n% it's positive", "4:1: error: a comment starts with #"}};
+  for (const auto& row : table) CHECK_SAYS(error_in("var x\nvar z[2]\nclaim c: " + row.first), row.second);
+}
+
+TEST_CASE("reading stops at the deadline", "[language]") {
+  const std::atomic<bool> cancelled = true;
+  ReadOptions options;
+  options.deadline.cancel = &cancelled;
+  // Each text has a fault at its end, which is not reached.
+  CHECK_THROWS_AS(read_claim_text("let x = 1" + repeated("+1", 9999) + ")", options), Interrupted);
+  options.file_name = "a.smt2";
+  CHECK_THROWS_AS(read_claim_text(repeated("(echo)", 9999) + ")", options), Interrupted);
+}
+
 TEST_CASE("absurd sizes are refused, and long honest input is read", "[language]") {
   std::string squares = "let a0 = 3\n", doubling = "def f0(x) = x\n", conditions = "var x\nlet c0 = x > 0\n";
   for (int i = 1; i < 60; ++i) {
@@ -317,6 +354,9 @@ TEST_CASE("absurd sizes are refused, and long honest input is read", "[language]
                     {doubling + "let y = f59(1)", "steps"},
                     {conditions, "too large"},
                     {"let x = eye(100000)", "too large"},
+                    {"let x = normal(10^5, 10^5)", "the limit is 50000000"},
+                    {"let x = concat(ones(5*10^7), ones(5*10^7))", "the limit is 50000000"},
+                    {"let x = [ones(5*10^7), ones(5*10^7)]", "the limit is 50000000"},
                     {"var z[10^7]", "at most"},
                     {"let x = sum(i for i in range(10^12))", "too long"},
                     {"def w(f) = f(f)\nlet x = w(w)", "nested"},

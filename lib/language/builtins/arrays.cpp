@@ -26,9 +26,7 @@ Value filled(const Call& call) {
 }
 
 Shape square_shape(const Call& call, std::size_t n) {
-  if (n * n > limits::array_entries) {
-    call.fail(fmt::format("a {0} x {0} matrix is too large: the limit is {1} entries", n, limits::array_entries));
-  }
+  require_entries(call, {{n, n}});
   return {n, n};
 }
 
@@ -109,6 +107,7 @@ Value concatenate(const Call& call) {
     }
     parts.push_back(part);
   }
+  require_entries(call, extents);
   const Expr joined = stack(std::move(parts), Shape(extents));
   return axis == 0 ? joined : transpose(joined);
 }
@@ -129,6 +128,11 @@ Value length(const Call& call) {
   return call.graph().constant(call[0].array().shape()[0]);
 }
 
+Value outer_product(const Call& call) {
+  require_entries(call, {{call[0].array().size(), call[1].array().size()}});
+  return outer(call[0].array(), call[1].array());
+}
+
 Value flatten(const Call& call) { return reshape(call[0].array(), {call[0].array().size()}); }
 
 }  // namespace
@@ -137,7 +141,15 @@ Shape shape_from(const Call& call, std::size_t first) {
   if (call.size() == first) return {};
   std::vector<std::size_t> extents;
   for (const Operand& size : sizes_from(call, first)) extents.push_back(size.extent());
+  require_entries(call, extents);
   return Shape(extents);
+}
+
+void require_entries(const Call& call, std::span<const std::size_t> extents) {
+  double count = 1;
+  for (const std::size_t extent : extents) count *= static_cast<double>(extent);
+  if (count <= limits::array_entries) return;
+  call.fail(fmt::format("an array of {:.9g} entries is too large: the limit is {}", count, limits::array_entries));
 }
 
 Steps steps_of_range(const Call& call) {
@@ -168,7 +180,7 @@ std::vector<Builtin> array_builtins() {
       {"flatten", "x", 1, 1, flatten},
       {"trace", "M", 1, 1, [](const Call& call) -> Value { return sum(diagonal_of(call[0])); }},
       {"transpose", "M", 1, 1, [](const Call& call) -> Value { return transpose(call[0].array()); }},
-      {"outer", "u, v", 2, 2, [](const Call& call) -> Value { return outer(call[0].array(), call[1].array()); }},
+      {"outer", "u, v", 2, 2, outer_product},
       {"load", "\"file\"", 1, 1, [](const Call& call) -> Value { return call.elaborator.load(call[0]); }},
   };
 }

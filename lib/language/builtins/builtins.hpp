@@ -57,6 +57,9 @@ struct Steps {
 };
 [[nodiscard]] Steps steps_of_range(const Call& call);
 
+/// Refuses an array of these extents if it would be past the limit. For use before it is made.
+void require_entries(const Call& call, std::span<const std::size_t> extents);
+
 /// `left symbol right`, for every entry.
 [[nodiscard]] Formula relate(Expr left, std::string_view symbol, Expr right);
 /// One comparison of two operands.

@@ -68,6 +68,20 @@ Expr power(const Call& call, Expr base, Expr exponent) {
   return stack(std::move(powers), *shape);
 }
 
+// In a paper, a dot or a cross between arrays never means the product entry by entry.
+Expr product(const Call& call, Expr a, Expr b) {
+  const Span &left = call[0].span, &right = call[1].span;
+  if (a.size() > 1 && b.size() > 1 && left.source == right.source && left.end < right.begin) {
+    const Span sign{left.source, left.end, right.begin};
+    for (const std::string_view written : {"·", "⋅", "×"}) {
+      if (sign.view().substr(0, sign.view().find('#')).find(written) == std::string_view::npos) continue;
+      fail(sign, fmt::format("{} between two arrays could mean several products", written),
+           {"write dot(u, v), A @ B for matrices, or u * v entry by entry"});
+    }
+  }
+  return a * b;
+}
+
 // As in Python, the remainder has the sign of the divisor.
 Expr divide_whole(const Call& call) {
   const Rational a = call[0].rational();
@@ -108,7 +122,7 @@ Value operate(const Call& call) {
   const Expr b = call[1].array();
   if (call.name == "+") return a + b;
   if (call.name == "-") return a - b;
-  if (call.name == "*") return a * b;
+  if (call.name == "*") return product(call, a, b);
   if (call.name == "/") return call.checked(Op::divide, a, b);
   if (call.name == "@") return matmul(a, b);
   if (call.name == "^") return power(call, a, b);
@@ -130,6 +144,7 @@ Value make_list(const Call& call) {
   }
   std::vector<std::size_t> extents{parts.size()};
   for (const std::size_t extent : parts[0].shape().extents()) extents.push_back(extent);
+  require_entries(call, extents);
   const Shape shape(extents);
   call.elaborator.charge(std::min(shape.size(), limits::loop_count) / 16, call.span);
   const Expr array = stack_or_data(std::move(parts), shape);

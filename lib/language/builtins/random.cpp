@@ -46,25 +46,23 @@ bool is_draw(std::span<const Token> tokens, std::size_t position) {
 // A draw is known by its `let`, and by its place among the draws there. So the other lines of a file, and the size of
 // the other arrays, do not change it.
 std::string label_of(const Call& call) {
-  const std::vector<Token> tokens = tokenize(*call.span.source);
-  std::size_t start = 0, position = 0, earlier = 0;
-  for (; tokens[position].span.end <= call.span.begin; ++position) {
+  const Span whole = call.elaborator.statement_around(call.span);
+  const SourceText statement{whole.source->name, std::string(whole.view())};
+  call.graph().deadline.check();
+  const std::vector<Token> tokens = tokenize(statement);
+  std::size_t position = 0, earlier = 0;
+  for (; whole.begin + tokens[position].span.end <= call.span.begin; ++position)
     earlier += is_draw(tokens, position) ? 1 : 0;
-    if (tokens[position].kind != Token::Kind::newline) continue;
-    start = position + 1;
-    earlier = 0;
-  }
-  bool repeats = !is_draw(tokens, position) || begins(tokens, start, "def");
-  for (std::size_t i = start; tokens[i].kind != Token::Kind::newline && i + 1 < tokens.size(); ++i)
-    repeats = repeats || tokens[i].is("for");
-  if (repeats || begins(tokens, start, "var") || begins(tokens, start, "assume") || begins(tokens, start, "claim")) {
+  const bool repeats = !is_draw(tokens, position) || begins(tokens, 0, "def") ||
+                       std::any_of(tokens.begin(), tokens.end(), [](const Token& token) { return token.is("for"); });
+  if (repeats || begins(tokens, 0, "var") || begins(tokens, 0, "assume") || begins(tokens, 0, "claim")) {
     call.fail("random data must be drawn in a `let` that has no loop", {"draw a whole array there, and use its name"});
   }
-  for (; position + 1 < tokens.size(); ++position) {
-    if (begins(tokens, position, "let") && tokens[position + 1].text == "seed")
-      fail(tokens[position + 1].span, "`let seed` must come before the random data");
-  }
-  std::string name = begins(tokens, start, "let") ? std::string(tokens[start + 1].text) : call.span.source->name;
+  const Statement* seed = call.elaborator.statement_declaring("seed");
+  if (seed != nullptr && seed->kind == Statement::Kind::let && seed->span.source == call.span.source &&
+      seed->span.begin > call.span.begin)
+    fail(seed->name_span, "`let seed` must come before the random data");
+  std::string name = begins(tokens, 0, "let") ? std::string(tokens[1].text) : statement.name;
   if (name.starts_with("--set ")) name.erase(0, name.find(' ') + 1);
   return name + ' ' + std::to_string(earlier);
 }
@@ -86,9 +84,16 @@ std::mt19937_64 engine_for(const Call& call) {
 
 class Draws {
  public:
-  explicit Draws(const Call& call) : engine_(engine_for(call)) {}
+  explicit Draws(const Call& call) : engine_(engine_for(call)), deadline_(call.graph().deadline) {}
 
-  std::uint64_t below(std::uint64_t bound) { return high_product(engine_(), bound); }
+  /// Counts a small piece of work, and now and then minds the deadline.
+  void tick() {
+    if (++ticks_ % 65536 == 0) deadline_.check();
+  }
+  std::uint64_t below(std::uint64_t bound) {
+    tick();
+    return high_product(engine_(), bound);
+  }
   double sign() { return below(2) == 0 ? 1 : -1; }
   /// The middle of one of 2^bits equal parts of [0, 1].
   double uniform(unsigned bits) {
@@ -104,17 +109,15 @@ class Draws {
  private:
   NearestRounding rounding_;
   std::mt19937_64 engine_;
+  Deadline deadline_;
+  std::size_t ticks_ = 0;
 };
 
 template <class Draw>
 Value drawn(const Call& call, const Shape& shape, Draw draw) {
-  if (shape.size() > limits::array_entries) call.fail("this array is too large");
   Draws draws(call);
   std::vector<double> values(shape.size());
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    if (i % 65536 == 0) call.graph().deadline.check();
-    values[i] = draw(draws, i);
-  }
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = draw(draws, i);
   return made_data(call, Block(std::move(values)), shape);
 }
 
@@ -157,17 +160,18 @@ std::vector<Rational> unit_vector_from(Draws& draws, std::size_t n) {
     unit.emplace_back(2 * scale * image);
   }
   unit.emplace_back((direction.back() < 0 ? -1 : 1) * (2 * scale * scale - total));
-  for (Rational& entry : unit) entry /= total;
+  for (Rational& entry : unit) {
+    draws.tick();
+    entry /= total;
+  }
   return unit;
 }
 
 Value unit_vectors(const Call& call) {
   const Shape shape = shape_from(call, 0);
-  if (shape.size() > limits::array_entries) call.fail("this array is too large");
   Draws draws(call);
   std::vector<Rational> values;
   while (values.size() < shape.size()) {
-    call.graph().deadline.check();
     for (const Rational& entry : unit_vector_from(draws, shape.extents().back())) values.push_back(entry);
   }
   return made_data(call, Block(std::move(values)), shape);
@@ -187,7 +191,7 @@ void reflect(std::vector<T>& matrix, std::size_t n, const std::size_t* rows, con
 // exact. They make a finite group below five rows, where general reflections are short enough.
 Value orthogonal(const Call& call) {
   const std::size_t n = call[0].extent();
-  if (n * n > limits::array_entries) call.fail("this array is too large");
+  require_entries(call, {{n, n}});
   Draws draws(call);
   std::vector<std::size_t> rows(n);
   std::iota(rows.begin(), rows.end(), 0);

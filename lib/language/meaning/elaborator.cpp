@@ -62,8 +62,11 @@ Value perform(const Call& call, Action action) {
 
 Value call_builtin(const Builtin& builtin, const Call& call) {
   if (!call.generated && (call.size() < builtin.fewest_arguments || call.size() > builtin.most_arguments)) {
+    std::vector<std::string> notes;
+    if (builtin.name == "norm") notes.emplace_back("norm is Euclidean or Frobenius; there are also norm1 and norminf");
     call.fail(fmt::format("too {} arguments for {}({})", call.size() < builtin.fewest_arguments ? "few" : "many",
-                          builtin.name, builtin.parameters));
+                          builtin.name, builtin.parameters),
+              std::move(notes));
   }
   return perform(call, builtin.evaluate);
 }
@@ -168,11 +171,10 @@ Value Elaborator::look_up(const Syntax& name, const Environment& environment) {
 
   const Span span{name.span.source, name.span.begin, std::min(name.span.end, name.span.begin + name.text.size())};
   const std::string message = fmt::format("unknown name '{}'", span.quote());
-  for (const Statement& statement : statements_) {
-    if (statement.name != name.text || statement.kind == Statement::Kind::claim) continue;
+  if (const Statement* statement = statement_declaring(name.text)) {
     fail(span, message,
          {fmt::format("it is declared on line {}; a name can only be used below its declaration",
-                      statement.span.place().line)});
+                      statement->span.place().line)});
   }
   std::vector<std::string_view> known;
   for (const Local* local = environment.locals; local != nullptr; local = local->outer) known.push_back(local->name);

@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "language/document.hpp"
@@ -68,6 +69,11 @@ class Elaborator {
   [[nodiscard]] Abstraction abstract(const Operand& function, const Shape& shape);
   [[nodiscard]] Expr load(const Operand& file_name);
 
+  /// Anywhere in the file. Null if there is none.
+  [[nodiscard]] const Statement* statement_declaring(std::string_view name) const;
+  /// The statement of the file that holds this span; for other text, all of it.
+  [[nodiscard]] Span statement_around(const Span& span) const;
+
   /// Starts the count of steps for a statement of this many bytes.
   void start_counting(std::size_t length) { steps_left_ = limits::steps + length; }
   /// Counts work towards the limit for one statement, and minds the deadline.
@@ -88,9 +94,11 @@ class Elaborator {
   [[nodiscard]] Fingerprint& fingerprint() { return fingerprint_; }
 
  private:
+  void parse(std::string_view text);
   void execute(const Statement& statement, std::vector<Claim>& claims);
   [[nodiscard]] Value value_of_let(const Statement& statement);
-  void check_options(const std::vector<Statement>& statements) const;
+  void check_options() const;
+  [[nodiscard]] bool has_let(std::string_view name) const;
   void check_names(const Syntax& syntax, const Environment& environment);
   void add_to_fingerprint(std::span<const Token> tokens);
 
@@ -109,6 +117,7 @@ class Elaborator {
   ReadOptions options_;
   std::deque<SourceText> sources_;
   std::vector<Statement> statements_;
+  std::unordered_map<std::string_view, const Statement*> declaring_;
   Scope scope_;
   Domains domains_;
   Fingerprint fingerprint_;

@@ -48,6 +48,10 @@ constexpr Pair synonyms[] = {{"α", "alpha"},
 constexpr Pair advice[] = {{"e", "write exp(1) for Euler's number, and exp(x) for its powers"},
                            {"T", "a transpose is written A.T"},
                            {"np", "functions need no prefix: write sum(x)"},
+                           {"R", "a variable with no region ranges over all reals: write var x, or var z[3]"},
+                           {"inv", "there is no inverse: declare a variable x, and assume A @ x == b"},
+                           {"eig", "write psd(M - c*eye(n)) to say that every eigenvalue is at least c"},
+                           {"size", "len(A) counts the rows, and len(A.T) the columns"},
                            {"end", "the last entry is x[-1]"},
                            {"sign", "sign is not continuous; the subgradients of abs are clarke(abs, x)"}};
 
@@ -82,6 +86,10 @@ std::vector<std::string> suggest(std::string_view name, std::span<const std::str
   for (const auto& [word, note] : advice) {
     if (name == word) return {std::string(note)};
   }
+  const std::string_view stem =
+      name.substr(0, std::min(name.find('_'), name.find("\xE2\x82")));  // or a subscript digit
+  if (stem.size() < name.size() && name.size() - stem.size() <= 3 && is_known(stem))
+    return {fmt::format("an entry is written {}[i], counting from 0", stem)};
   for (std::size_t cut = 1; cut < name.size(); ++cut) {
     if (!is_known(name.substr(0, cut)) || !is_known(name.substr(cut))) continue;
     return ask(fmt::format("{}*{}", name.substr(0, cut), name.substr(cut)));

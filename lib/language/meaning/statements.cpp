@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "language/builtins/builtins.hpp"
 #include "language/limits.hpp"
@@ -13,21 +12,14 @@
 namespace basin {
 namespace {
 
-bool declares(const std::vector<Statement>& statements, Statement::Kind kind, std::string_view name) {
-  return std::any_of(statements.begin(), statements.end(),
-                     [&](const Statement& statement) { return statement.kind == kind && statement.name == name; });
-}
-
-void refuse_repeated_names(const std::vector<Statement>& statements) {
-  std::unordered_map<std::string_view, const Statement*> names, claims;
-  for (const Statement& statement : statements) {
-    if (statement.kind == Statement::Kind::assume) continue;
-    const auto [first, is_new] =
-        (statement.kind == Statement::Kind::claim ? claims : names).emplace(statement.name, &statement);
-    if (is_new) continue;
-    fail(statement.name_span,
-         fmt::format("{} is already declared on line {}", statement.name, first->second->span.place().line));
-  }
+// To MATLAB and to C, the rest of such a line is a comment.
+[[noreturn]] void rethrow_with_hint(const InputError& error) {
+  const std::string& line = error.place.line_text;
+  const std::size_t sign = std::min(line.find(" % "), line.find(" // "));
+  std::vector<std::string> notes = error.notes;
+  if (sign != std::string::npos && count_characters({line.data(), sign}) < error.place.column)
+    notes.emplace_back("% and // are operators; a comment starts with #");
+  throw InputError(error.place, error.message, std::move(notes));
 }
 
 }  // namespace
@@ -50,18 +42,45 @@ void Elaborator::add_to_fingerprint(std::span<const Token> tokens) {
   for (const Token& token : tokens) fingerprint_.add(token.text);
 }
 
-std::vector<Claim> Elaborator::read(std::string_view text) {
-  {
-    const std::vector<Token> tokens = tokenize(keep(options_.file_name, text));
-    add_to_fingerprint(tokens);
-    statements_ = parse_statements(tokens);
+const Statement* Elaborator::statement_declaring(std::string_view name) const {
+  const auto found = declaring_.find(name);
+  return found == declaring_.end() ? nullptr : found->second;
+}
+
+bool Elaborator::has_let(std::string_view name) const {
+  const Statement* statement = statement_declaring(name);
+  return statement != nullptr && statement->kind == Statement::Kind::let;
+}
+
+Span Elaborator::statement_around(const Span& span) const {
+  const auto found = std::partition_point(statements_.begin(), statements_.end(),
+                                          [&](const Statement& statement) { return statement.span.end <= span.begin; });
+  if (found != statements_.end() && found->span.source == span.source) return found->span;
+  return {span.source, 0, span.source->text.size()};
+}
+
+void Elaborator::parse(std::string_view text) {
+  const std::vector<Token> tokens = tokenize(keep(options_.file_name, text), graph_.deadline);
+  add_to_fingerprint(tokens);
+  statements_ = parse_statements(tokens, graph_.deadline);
+  std::unordered_map<std::string_view, const Statement*> claims;
+  for (const Statement& statement : statements_) {
+    if (statement.kind == Statement::Kind::assume) continue;
+    const auto [first, is_new] =
+        (statement.kind == Statement::Kind::claim ? claims : declaring_).emplace(statement.name, &statement);
+    if (is_new) continue;
+    fail(statement.name_span,
+         fmt::format("{} is already declared on line {}", statement.name, first->second->span.place().line));
   }
-  refuse_repeated_names(statements_);
-  check_options(statements_);
+}
+
+std::vector<Claim> Elaborator::read(std::string_view text) try {
+  parse(text);
+  check_options();
   for (const auto& [name, array] : options_.arrays) {
     fingerprint_.add(name);
     fingerprint_.add(array);
-    if (declares(statements_, Statement::Kind::let, name)) continue;
+    if (has_let(name)) continue;
     scope_.declare({name, graph_.data(array.block, array.shape), {}, nullptr});
   }
   std::vector<Claim> claims;
@@ -77,11 +96,13 @@ std::vector<Claim> Elaborator::read(std::string_view text) {
     }
   }
   return claims;
+} catch (const InputError& error) {
+  rethrow_with_hint(error);
 }
 
-void Elaborator::check_options(const std::vector<Statement>& statements) const {
+void Elaborator::check_options() const {
   std::vector<std::string_view> lets;
-  for (const Statement& statement : statements) {
+  for (const Statement& statement : statements_) {
     if (statement.kind == Statement::Kind::let) {
       lets.push_back(statement.name);
     } else if (statement.kind != Statement::Kind::claim && options_.arrays.contains(std::string(statement.name))) {
@@ -89,7 +110,7 @@ void Elaborator::check_options(const std::vector<Statement>& statements) const {
     }
   }
   for (const auto& [name, text] : options_.overrides) {
-    if (declares(statements, Statement::Kind::let, name)) continue;
+    if (has_let(name)) continue;
     const SourceText source{"--set", name + "=" + text};
     fail({&source, 0, name.size()}, fmt::format("{} has no `let {}`", options_.file_name, name), suggest(name, lets));
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "language/syntax/hints.hpp"
+
 namespace basin {
 namespace {
 
@@ -22,30 +24,8 @@ constexpr Spelling symbols[] = {
     {"⩾", ">="},      {"≧", ">="},     {"≠", "!="},  {"∈", "in"}, {"∧", "and"}, {"∨", "or"},        {"¬", "not"},
     {"⇒", "implies"}, {"⟹", "implies"}};
 
-constexpr Spelling hints[] = {
-    {"=>", "write `implies`, or >= for a comparison"},
-    {"=<", "write <="},
-    {"->", "write `implies`"},
-    {"|", "write abs(x) for |x|, norm(x) for ||x||, and `or` between conditions"},
-    {"‖", "write norm(x)"},
-    {"∥", "write norm(x)"},
-    {"⟨", "write dot(u, v)"},
-    {"〈", "write dot(u, v)"},
-    {"∇", "write grad(f, x)"},
-    {"∂", "write clarke(f, x)"},
-    {"√", "write sqrt(x)"},
-    {"∑", "write sum(x), or sum(x[i] for i in range(n))"},
-    {"'", "write A.T for a transpose, and grad(f, x) for a derivative"},
-    {"’", "write A.T for a transpose, and grad(f, x) for a derivative"},
-    {"′", "write A.T for a transpose, and grad(f, x) for a derivative"},
-    {"ᵀ", "write A.T"},
-    {"⊤", "write A.T"},
-    {"&", "write `and`"},
-    {"!", "write `not`"},
-    {"~", "write `not`"},
-    {";", "write a matrix as [[1, 2], [3, 4]], and one statement on each line"},
-    {"{", "group with round brackets"},
-    {"\\", "LaTeX commands are not read; to continue a statement on the next line, leave a bracket open"}};
+// These begin as a symbol does, but have hints of their own.
+constexpr std::string_view false_friends[] = {"=>", "=<", "->", "<>", "<=>", ":=", "..."};
 
 constexpr std::string_view keywords[] = {"and", "or", "not", "implies", "in", "for", "if", "else"};
 constexpr std::string_view spaces[] = {" ", "\t", "\f", "\u00A0", "\u2009", "\u202F", "\u200B", byte_order_mark};
@@ -58,6 +38,13 @@ std::size_t character_length(std::string_view text) {
   const std::size_t length = first < 0x80 ? 1 : first < 0xC2 ? 0 : first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
   if (first == 0 || first > 0xF4 || length == 0 || length > text.size()) return 0;
   return count_characters(text.substr(0, length)) == 1 ? length : 0;
+}
+
+unsigned code_point(std::string_view character) {
+  unsigned code =
+      static_cast<unsigned char>(character[0]) & (character.size() == 1 ? 0x7FU : 0x7FU >> character.size());
+  for (const char byte : character.substr(1)) code = code << 6U | (static_cast<unsigned char>(byte) & 0x3FU);
+  return code;
 }
 
 // Latin, Greek and Cyrillic letters, their accents, and subscripts. UTF-8 sorts as its code points do.
@@ -74,8 +61,11 @@ class Lexer {
  public:
   explicit Lexer(const SourceText& source) : source_(source) {}
 
-  std::vector<Token> run() {
-    while (!rest().empty()) read_token();
+  std::vector<Token> run(const Deadline& deadline) {
+    for (std::size_t count = 1; !rest().empty(); ++count) {
+      if (count % 4096 == 0) deadline.check();
+      read_token();
+    }
     if (!open_.empty()) fail(open_.back(), fmt::format("this '{}' is never closed", open_.back().view()));
     end_statement();
     emit(Token::Kind::end, "", 0);
@@ -95,8 +85,12 @@ class Lexer {
     at_ += length;
   }
 
+  [[nodiscard]] bool at_statement_start() const {
+    return tokens_.empty() || tokens_.back().kind == Token::Kind::newline;
+  }
+
   void end_statement() {
-    if (open_.empty() && !tokens_.empty() && tokens_.back().kind != Token::Kind::newline) {
+    if (open_.empty() && !at_statement_start()) {
       const std::size_t after = tokens_.back().span.end;
       tokens_.push_back({Token::Kind::newline, "\n", {&source_, after, after}});
     }
@@ -105,15 +99,15 @@ class Lexer {
   void read_token() {
     if (skip_layout() || read_number() || read_name() || read_text() || read_superscript()) return;
     if (rest().starts_with("∞")) return emit(Token::Kind::name, "inf", std::string_view("∞").size());
-    if (!rest().starts_with("=>") && !rest().starts_with("=<") && !rest().starts_with("->") && read_symbol()) return;
-    for (const Spelling& hint : hints) {
-      if (!rest().starts_with(hint.written)) continue;
-      fail(next(hint.written.size()), fmt::format("unexpected {}: {}", hint.written, hint.meaning));
-    }
+    const auto is_next = [&](std::string_view text) { return rest().starts_with(text); };
+    if (at_statement_start() && (is_next("%") || is_next("//"))) fail(next(1), "a comment starts with #");
+    if (std::none_of(std::begin(false_friends), std::end(false_friends), is_next) && read_symbol()) return;
+    refuse_foreign_notation(source_, at_);
     const std::size_t length = character_length(rest());
     if (length == 0) throw_not_utf8();
     if (static_cast<unsigned char>(rest()[0]) < ' ') fail(next(1), "unexpected control character");
-    fail(next(length), fmt::format("unexpected character '{}'", rest().substr(0, length)));
+    fail(next(length), fmt::format("unexpected character '{}' (U+{:04X})", rest().substr(0, length),
+                                   code_point(rest().substr(0, length))));
   }
 
   [[noreturn]] void throw_not_utf8() const {
@@ -154,6 +148,8 @@ class Lexer {
       std::size_t exponent = length + (one_of_at(length + 1, "+-") ? 2 : 1);
       while (digit_at(exponent)) length = ++exponent;
     }
+    if (one_of_at(length, "eE") && rest().substr(length + 1).starts_with("−"))
+      fail(next(length + 1 + std::string_view("−").size()), "write the sign of an exponent with a plain -, as in 1e-3");
     if (one_of_at(length, ".") && digit_at(length + 1)) fail(next(length + 2), "this number has a stray point");
     emit(Token::Kind::number, rest().substr(0, length), length);
     return true;
@@ -190,10 +186,13 @@ class Lexer {
 
   // x²³ is refused, so that it is not read as x^2^3.
   bool read_superscript() {
+    const std::size_t sign = rest().starts_with("⁻") ? std::string_view("⁻").size() : 0;
     for (std::size_t digit = 0; digit < std::size(superscripts); ++digit) {
-      if (!rest().starts_with(superscripts[digit])) continue;
-      if (at_ == raised_end_) fail(next(superscripts[digit].size()), "write an exponent of several digits with ^");
+      if (!rest().substr(sign).starts_with(superscripts[digit])) continue;
+      if (at_ == raised_end_)
+        fail(next(sign + superscripts[digit].size()), "write an exponent of several digits with ^");
       emit(Token::Kind::symbol, "^", 0);
+      if (sign > 0) emit(Token::Kind::symbol, "-", sign);
       emit(Token::Kind::number, std::string_view("0123456789").substr(digit, 1), superscripts[digit].size());
       raised_end_ = at_;
       return true;
@@ -220,8 +219,14 @@ class Lexer {
     const Span opening = open_.back();
     if ((opening.view() == "(") != (rest()[0] == ')')) {
       const Place place = opening.place();
-      fail(next(1), fmt::format("this '{}' does not match the '{}' at line {}, column {}", rest()[0], opening.view(),
-                                place.line, place.column));
+      std::vector<std::string> notes;
+      const std::string_view inside = opening.through(next(1)).view();
+      if (std::count(inside.begin(), inside.end(), ',') == 1)
+        notes.emplace_back("an interval includes its ends: write [a, b], and leave one out with `assume x < b`");
+      fail(next(1),
+           fmt::format("this '{}' does not match the '{}' at line {}, column {}", rest()[0], opening.view(), place.line,
+                       place.column),
+           std::move(notes));
     }
     open_.pop_back();
   }
@@ -235,6 +240,6 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(const SourceText& source) { return Lexer(source).run(); }
+std::vector<Token> tokenize(const SourceText& source, const Deadline& deadline) { return Lexer(source).run(deadline); }
 
 }  // namespace basin

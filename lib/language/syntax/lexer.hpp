@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "expr/deadline.hpp"
 #include "language/source.hpp"
 
 namespace basin {
@@ -21,6 +22,6 @@ struct Token {
 
 /// Brackets are balanced. Each statement is followed by one newline, and the last token is `end`.
 /// The tokens refer to the source.
-[[nodiscard]] std::vector<Token> tokenize(const SourceText& source);
+[[nodiscard]] std::vector<Token> tokenize(const SourceText& source, const Deadline& deadline = {});
 
 }  // namespace basin

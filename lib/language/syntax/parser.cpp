@@ -29,7 +29,8 @@ std::string describe(const Token& token) {
 
 class Parser {
  public:
-  explicit Parser(std::span<const Token> tokens) : tokens_(tokens) {}
+  explicit Parser(std::span<const Token> tokens, const Deadline& deadline = {})
+      : tokens_(tokens), deadline_(deadline) {}
 
   std::vector<Statement> statements() {
     std::vector<Statement> result;
@@ -87,6 +88,9 @@ class Parser {
   }
 
   void end_line() {
+    if (peek().is(",") && peek(1).kind == Token::Kind::number)
+      unexpected("the end of the line", {"write 0.5 for a decimal, and [0, 5] for a vector"});
+    if (peek().is(",")) unexpected("the end of the line", {"join conditions with `and`"});
     if (peek().kind != Token::Kind::newline) unexpected("the end of the line");
     ++at_;
   }
@@ -120,7 +124,6 @@ class Parser {
   }
 
   [[nodiscard]] std::string hint_for_statement() const {
-    if (peek().is("%") || peek().is("//")) return "a comment starts with #";
     if (peek(1).is("=")) return fmt::format("write `let {} = ...`", peek().text);
     return "a statement ends with its line unless a bracket is open";
   }
@@ -134,6 +137,8 @@ class Parser {
   }
 
   void parameters(Statement& result) {
+    if (peek().is("="))
+      unexpected("'('", {fmt::format("write def {0}(x) = ..., or let {0} = ... for a value", result.name)});
     expect("(");
     while (!peek().is(")")) {
       const Token& parameter = name();
@@ -246,7 +251,11 @@ class Parser {
     Syntax result = primary();
     for (; peek().is("[") || peek().is("."); descend()) {
       if (accept(".")) {
-        if (peek().text != "T") unexpected("T", {"only .T follows a point; functions are written as in sum(x)"});
+        if (peek().text != "T") {
+          unexpected("T", {peek(1).is("(")
+                               ? fmt::format("write {}(x): a function has no prefix, and is no method", peek().text)
+                               : "only .T follows a point; a file's name goes in quotes"});
+        }
         ++at_;
         result = node(Kind::transpose, start, std::move(result));
       } else {
@@ -264,8 +273,25 @@ class Parser {
     const Token& token = peek();
     if (token.kind != Token::Kind::name && token.kind != Token::Kind::number && !token.is("(")) return;
     fail(token.span, fmt::format("expected an operator or a comma before {}", describe(token)),
-         {fmt::format("a product needs a *, as in {}*{}", since(start).quote(),
-                      token.is("(") ? "(...)" : token.span.quote())});
+         {hint_for_adjacent(since(start).quote())});
+  }
+
+  [[nodiscard]] std::string hint_for_adjacent(const std::string& left) const {
+    const Token &last = tokens_[at_ - 1], &token = peek();
+    const std::string right = token.is("(") ? "(...)" : token.span.quote();
+    const bool is_exponent = at_ >= 3 && tokens_[at_ - 2].is("^");
+    if (is_exponent && last.text == "T") return fmt::format("a transpose times a matrix is written A.T @ {}", right);
+    if (is_exponent && token.is("(") && tokens_[at_ - 3].kind == Token::Kind::name) {
+      return fmt::format("write {0}^{1}*(...) for a product, or {0}(...)^{1} for the power of a function's value",
+                         tokens_[at_ - 3].text, last.text);
+    }
+    if (last.kind == Token::Kind::number && token.kind == Token::Kind::number)
+      return fmt::format("entries have commas between them, as in [{}, {}]", left, right);
+    if (last.kind == Token::Kind::number && token.text.starts_with('_')) return "write a number without separators";
+    const std::string product = fmt::format("a product needs a *, as in {}*{}", is_exponent ? "..." : left, right);
+    return left == last.text && last.kind == Token::Kind::name && left.size() > 2
+               ? fmt::format("{}, and a function brackets, as in {}({})", product, left, right)
+               : product;
   }
 
   void subscripts(Syntax& result) {
@@ -287,6 +313,7 @@ class Parser {
   }
 
   Syntax primary() {
+    if (++operands_ % 4096 == 0) deadline_.check();
     const Token& token = peek();
     if (accept("(")) {
       Syntax inner = expression();
@@ -299,6 +326,9 @@ class Parser {
     if (token.kind == Token::Kind::newline) {
       unexpected("a value", {"a statement ends with its line unless a bracket is open"});
     }
+    if (token.kind == Token::Kind::symbol && at_ > 0 && tokens_[at_ - 1].is("*"))
+      unexpected("a value", {"a name has no star: write x_star for x*"});
+    if (token.is("<")) unexpected("a value", {"an inner product is dot(u, v)"});
     if (token.kind == Token::Kind::symbol || token.kind == Token::Kind::end) unexpected("a value");
     ++at_;
     const Kind kind = token.kind == Token::Kind::number ? Kind::number
@@ -321,9 +351,10 @@ class Parser {
       const std::vector<Syntax>& terms = result.children[0].children;
       for (std::size_t i = 1; i < terms.size(); ++i) {
         const Span gap{start.source, terms[i - 1].span.end, terms[i].span.begin};
-        if (gap.view().starts_with(' ') && (gap.view().ends_with('-') || gap.view().ends_with("−"))) {
+        if (gap.view().find_first_of(" \t\r\n") != 0) continue;
+        if (gap.view().ends_with('+')) fail(gap, "is this a sum, or a new entry?", {"write [a + b] or [a, b]"});
+        if (gap.view().ends_with('-') || gap.view().ends_with("−"))
           fail(gap, "is this a difference, or a new entry?", {"write [a - b] or [a, -b]"});
-        }
       }
     }
     return result;
@@ -371,13 +402,17 @@ class Parser {
   }
 
   std::span<const Token> tokens_;
+  Deadline deadline_;
+  std::size_t operands_ = 0;
   std::size_t at_ = 0;
   std::size_t depth_ = 0;
 };
 
 }  // namespace
 
-std::vector<Statement> parse_statements(std::span<const Token> tokens) { return Parser(tokens).statements(); }
+std::vector<Statement> parse_statements(std::span<const Token> tokens, const Deadline& deadline) {
+  return Parser(tokens, deadline).statements();
+}
 
 Syntax parse_expression(std::span<const Token> tokens) { return Parser(tokens).lone_expression(); }
 

@@ -9,7 +9,7 @@
 
 namespace basin {
 
-[[nodiscard]] std::vector<Statement> parse_statements(std::span<const Token> tokens);
+[[nodiscard]] std::vector<Statement> parse_statements(std::span<const Token> tokens, const Deadline& deadline);
 /// The tokens must be one expression or condition.
 [[nodiscard]] Syntax parse_expression(std::span<const Token> tokens);
 
