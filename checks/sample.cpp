@@ -57,7 +57,7 @@ void write_npy(std::ostream& stream, std::span<const double> values, const std::
 
 // A first row of 0,1,2,... could be taken for a header.
 void write_csv(std::ostream& stream, const Block& block, std::size_t width) {
-  const bool counts = width > 1 && block[0] == 0 && block[1] == 1;
+  const bool counts = block[0] == 0 && (width == 1 || block[1] == 1);
   for (std::size_t i = 0; i < block.size(); ++i)
     stream << (i == 0 && counts ? "0.0" : block[i].to_string()) << ((i + 1) % width == 0 ? '\n' : ',');
 }
@@ -103,6 +103,7 @@ class InstanceFiles {
   SampleResult commit(const std::string& claims) {
     const fs::path path = stem_.string() + ".claim";
     open(path) << claims;
+    for (AtomicFile& file : files_) file.flush();
     // An older claim file must not be left beside newer data.
     std::error_code ignored;
     if (is_regular_file(symlink_status(path))) remove(path, ignored);

@@ -265,6 +265,7 @@ SubdifferentialResult subdifferential(const std::string& expression, const Subdi
   } catch (const TooLarge& limit) {
     give_up(limit.what());
   }
+  result.seconds = session.seconds();
   return result;
 }
 

@@ -64,6 +64,7 @@ struct SubdifferentialResult {
   EnclosedVector candidate_entries;
   /// The rounding that would explain a candidate that is not a subgradient.
   Rounding rounding = Rounding::none;
+  double seconds = 0;
 };
 
 /// Throws InputError or UsageError.

@@ -97,7 +97,7 @@ std::string text_of_candidate(const Proximity& candidate, Rounding rounding) {
 Json to_json(const SubdifferentialResult& result) {
   Json json = Json::object();
   if (result.verdict != Verdict::proved) {
-    return json.set("verdict", name_of(result.verdict)).set("reason", result.reason);
+    return json.set("verdict", name_of(result.verdict)).set("reason", result.reason).set("seconds", result.seconds);
   }
   if (result.inner) {
     json.set("inner", json_of(*result.inner)).set("outer", json_of(result.outer));
@@ -106,6 +106,7 @@ Json to_json(const SubdifferentialResult& result) {
   }
   json.set("coordinates", result.coordinates).set("exact", !result.inner).set("stationary", result.origin.is_member);
   json.set("shortest", json_of(result.origin.nearest)).set("shortest_length", json_of(result.origin.distance));
+  json.set("seconds", result.seconds);
   if (!result.candidate) return json;
   return json.set("candidate",
                   Json::object()

@@ -7,15 +7,27 @@
 namespace basin {
 namespace {
 
-/// Enough to print each end exactly.
-constexpr int digits = 60;
+/// Few, but enough that rounding outward keeps the range within the tolerance, or a wider one nearly as it is.
+int digits_for(const Range& range, const Rational& tolerance) {
+  int digits = 8;
+  if (!range.is_bounded()) return digits;
+  const Rational width = *range.upper - *range.lower;
+  const Rational allowed =
+      width < tolerance ? tolerance : width + (width == tolerance ? width / 1'000'000'000'000'000 : width / 100);
+  for (;; digits += 1 + digits / 32) {
+    const auto [lower, upper] = to_strings(range, digits);
+    const std::optional<Rational> low = Rational::parse(lower), high = Rational::parse(upper);
+    if (!low || !high || *high - *low <= allowed) return digits;
+  }
+}
 
-Extremum extremum_of(const Bracket& bracket, bool is_least) {
+Extremum extremum_of(const Bracket& bracket, bool is_least, const Rational& tolerance) {
   Extremum extremum{
       {bracket.proved, bracket.refuted()}, {}, bracket.is_closed && bracket.proved && bracket.failed, false};
   extremum.runs_off = bracket.is_closed && !extremum.is_closed;
   if (!is_least) std::swap(extremum.value.lower, extremum.value.upper);
   if (bracket.refuted()) extremum.attained = bracket.failure->evidence;
+  extremum.digits = digits_for(extremum.value, tolerance);
   return extremum;
 }
 
@@ -23,6 +35,7 @@ class Bounds {
  public:
   Bounds(const Study& study, const Source& /*source*/, const BoundOptions& options)
       : expression_(options.expression),
+        tolerance_(options.tolerance),
         least_(study.search(problem_of(study, options, true))),
         greatest_(study.search(problem_of(study, options, false))) {}
 
@@ -38,7 +51,8 @@ class Bounds {
 
   [[nodiscard]] BoundResult result(const std::string& /*stopped*/) const {
     const Bracket least = least_.bracket(), greatest = greatest_.bracket();
-    BoundResult result{expression_, extremum_of(least, true), extremum_of(greatest, false), {}, {}, 0};
+    BoundResult result{
+        expression_, extremum_of(least, true, tolerance_), extremum_of(greatest, false, tolerance_), {}, {}, 0};
     for (const Bracket* bracket : {&least, &greatest}) {
       if (bracket->failure && !bracket->refuted()) result.fault = bracket->failure;
     }
@@ -65,6 +79,7 @@ class Bounds {
   }
 
   std::string expression_;
+  Rational tolerance_;
   ThresholdSearch least_, greatest_;
 };
 
@@ -76,7 +91,7 @@ Json place_of(const Extremum& extremum) {
 }
 
 std::string to_text(const char* label, const Extremum& extremum) {
-  std::string text = fmt::format("  {} in {}{}\n", label, show(extremum.value, digits),
+  std::string text = fmt::format("  {} in {}{}\n", label, show(extremum.value, extremum.digits),
                                  extremum.runs_off ? ": the search ends there, and there may be no bound" : "");
   if (!extremum.attained) return text;
   Evidence place = *extremum.attained;
@@ -92,7 +107,7 @@ BoundResult bound(const Source& source, const BoundOptions& options) {
 
 Json to_json(const BoundResult& result) {
   const auto enclosure = [&](const Extremum& extremum) {
-    return result.fault ? Json() : Json::enclosure(extremum.value, digits);
+    return result.fault ? Json() : Json::enclosure(extremum.value, extremum.digits);
   };
   Json json = Json::object().set("min", enclosure(result.min)).set("max", enclosure(result.max));
   json.set("argmin", place_of(result.min)).set("argmax", place_of(result.max));

@@ -21,6 +21,8 @@ struct Extremum {
   bool is_closed = false;
   /// The expression passes 1e30 in magnitude, where the search ends.
   bool runs_off = false;
+  /// With this many, the range is still within the tolerance.
+  int digits = 8;
 };
 
 struct BoundResult {

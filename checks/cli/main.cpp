@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "checks/cli/command.hpp"
 #include "checks/cli/process.hpp"
 
@@ -5,6 +7,7 @@ int main(int count, char** words) {
   using namespace basin;
   using namespace basin::cli;
   using namespace std::string_literals;
+  std::signal(SIGXFSZ, SIG_IGN);  // a write past the limit on file size then fails, and says so
   try {
     Call call = parse_command_line({words + 1, words + count});
     const bool as_json = call.has("--json");
@@ -22,6 +25,8 @@ int main(int count, char** words) {
     exit_with_error(Status::bad_input, "basin: error: "s + error.what());
   } catch (const TooLarge& error) {
     exit_with_error(Status::bad_input, "basin: error: "s + error.what());
+  } catch (const std::bad_alloc&) {
+    exit_with_error(Status::bad_input, "basin: error: there is not enough memory for this input");
   } catch (const std::exception& error) {
     exit_with_error(Status::internal_error, "basin: internal error: "s + error.what());
   }

@@ -4,6 +4,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -85,7 +86,8 @@ void exit_with(const Answer& answer, bool as_json) {
   take_terminal();
   const std::string output = as_json ? answer.json.dump() + "\n" : answer.text;
   if (std::fwrite(output.data(), 1, output.size(), stdout) != output.size() || std::fflush(stdout) != 0)
-    exit_with_error(Status::bad_input, "basin: error: cannot write the output");
+    exit_with_error(Status::bad_input,
+                    "basin: error: cannot write the output: " + std::generic_category().message(errno));
   std::_Exit(static_cast<int>(answer.status));
 }
 

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <boost/crc.hpp>
 #include <istream>
 #include <ostream>
+
+#include "kernel/step.hpp"
 
 namespace basin {
 
@@ -30,7 +33,17 @@ ChecksumWriter::int_type ChecksumWriter::overflow(int_type byte) {
 ChecksumReader::int_type ChecksumReader::underflow() {
   checksum_.add(line_);
   setg(nullptr, nullptr, nullptr);
-  if (!std::getline(*source_, line_)) return traits_type::eof();
+  line_.clear();
+  for (bool goes_on = true; goes_on;) {
+    std::array<char, 4096> piece;
+    source_->getline(piece.data(), piece.size());
+    const auto count = static_cast<std::size_t>(source_->gcount());
+    if (count == 0 && line_.empty()) return traits_type::eof();
+    line_.append(piece.data(), count - (source_->good() ? 1 : 0));
+    if (line_.size() > longest_line) throw Rejected(fmt::format("a line is over {} bytes long", longest_line));
+    goes_on = source_->rdstate() == std::ios::failbit;  // the piece is full
+    if (goes_on) source_->clear();
+  }
   if (line_.ends_with('\r')) line_.pop_back();
   line_ += '\n';
   setg(line_.data(), line_.data(), line_.data() + line_.size());

@@ -38,9 +38,11 @@ class ChecksumWriter : public std::streambuf {
   Checksum checksum_;
 };
 
-/// Reads CR LF as LF, so that a change of line endings changes nothing.
+/// Reads CR LF as LF, so that a change of line endings changes nothing. Throws Rejected at too long a line.
 class ChecksumReader : public std::streambuf {
  public:
+  static constexpr std::size_t longest_line = 500'000'000;
+
   explicit ChecksumReader(std::istream& source) : source_(&source) {}
 
   /// Of the lines before the one that was read last.

@@ -193,7 +193,11 @@ void require_gnuplot() {
   }
 }
 
-std::string to_svg(const Figure& figure) { return run_gnuplot(script_of(figure)); }
+std::string to_svg(const Figure& figure) {
+  std::string svg = run_gnuplot(script_of(figure));
+  if (svg.rfind("</svg>") == std::string::npos) throw std::runtime_error("gnuplot could not write all of it");
+  return svg;
+}
 
 std::string to_csv(const Figure& figure) {
   const auto heading = [](const Axis& axis) {

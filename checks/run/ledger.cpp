@@ -76,6 +76,7 @@ void Ledger::write_row(const StepRecord& record) {
                                       : fmt::format("{:.10g},{},{},{}\n", record.eta.to_interval().midpoint(),
                                                     ends_of(record.slack), word_for(record.correlated),
                                                     word_for(record.one_step)));
+  if (!table_->stream()) table_->flush();  // which says why
 }
 
 void Ledger::close() {

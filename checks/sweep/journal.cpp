@@ -8,6 +8,8 @@
 #include <fstream>
 #include <set>
 
+#include "checks/common/atomic_file.hpp"
+
 namespace basin {
 namespace {
 
@@ -63,13 +65,13 @@ SweepJournal::SweepJournal(fs::path path, const Json& settings)
   // Some cluster file systems have no locks.
   if (flock(fileno(file_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
     fail("another sweep is writing it; give each shard a file of its own");
-  const std::size_t length = read(path_, [&](InstanceRecord record) {
+  length_ = read(path_, [&](InstanceRecord record) {
     const auto key = key_of(record.cell, record.seed);
     if (improves(record)) records_[key] = std::move(record);
   });
-  resize_file(path_, length, error);
+  resize_file(path_, length_, error);
   if (error) fail(error.message());
-  if (length == 0) append(header_);
+  if (length_ == 0) append(header_);
 }
 
 std::size_t SweepJournal::read(const fs::path& path, const std::function<void(InstanceRecord)>& take) const {
@@ -123,9 +125,15 @@ void SweepJournal::merge(const fs::path& other) {
   for (const fs::path& file : files) read(file, [&](InstanceRecord record) { add(std::move(record)); });
 }
 
+// A line that does not fit is taken back, so that the file stays whole.
 void SweepJournal::append(const Json& line) {
-  if (std::fputs((line.dump() + "\n").c_str(), file_.get()) < 0 || std::fflush(file_.get()) != 0)
-    fail(std::generic_category().message(errno));
+  const std::string text = line.dump() + "\n";
+  if (const int error = write_all(fileno(file_.get()), text); error != 0) {
+    std::error_code ignored;
+    resize_file(path_, length_, ignored);
+    fail(std::generic_category().message(error));
+  }
+  length_ += text.size();
 }
 
 void SweepJournal::fail(const std::string& cause) const {

@@ -30,6 +30,8 @@ class SweepJournal {
 
   std::filesystem::path path_;
   Json header_;
+  /// Of the whole lines in the file.
+  std::size_t length_ = 0;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   std::map<std::pair<Overrides, std::int64_t>, InstanceRecord> records_;
 };

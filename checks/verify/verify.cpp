@@ -18,12 +18,9 @@ namespace {
 class Replay {
  public:
   Replay(const Session& session, const Source& source, const Document& document, std::istream& file)
-      : session_(&session),
-        source_(&source),
-        document_(&document),
-        buffer_(file),
-        stream_(&buffer_),
-        reader_(stream_) {}
+      : session_(&session), source_(&source), document_(&document), buffer_(file), stream_(&buffer_), reader_(stream_) {
+    stream_.exceptions(std::ios::badbit);  // passes on what the buffer throws
+  }
 
   /// Gives the command that made the certificate.
   std::string read_header() {

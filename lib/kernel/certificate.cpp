@@ -39,6 +39,9 @@ std::string_view take_until(std::string_view& text, char separator) {
 }
 
 Step parse_step(std::string_view line) {
+  // With exponents, a short line could otherwise fill the memory.
+  const std::size_t most_bits = (std::size_t{1} << 28U) + 64 * line.size();
+  std::size_t bits = 0;
   Step step{std::string(take_until(line, ' '))};
   while (!line.empty()) {
     std::string_view field = take_until(line, ' ');
@@ -47,6 +50,7 @@ Step parse_step(std::string_view line) {
     while (!field.empty()) {
       const auto value = Rational::parse(take_until(field, ','));
       require(value.has_value(), "a number cannot be read");
+      require((bits += value->bit_size()) <= most_bits, "the numbers of the step are too long");
       values.push_back(*value);
     }
     require(step.fields().size() < 1000, "the step has too many fields");

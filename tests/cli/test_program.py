@@ -96,6 +96,18 @@ class ProgramTest(unittest.TestCase):
         (self.folder / "v.csv").write_text("1,3\n")
         self.assertIn("line 2", self.expect(1, "verify", "data.claim", "cert", "--claim", "a"))
 
+    def test_a_short_certificate_cannot_fill_the_memory(self) -> None:
+        self.expect(0, "prove", "easy.claim", "--certificate", "cert")
+        lines = (self.folder / "cert").read_text().splitlines()
+        lines[3] += " values=" + "1e99999," * 100_000
+        (self.folder / "cert").write_text("\n".join(lines))
+        self.assertRegex(self.expect(1, "verify", "easy.claim", "cert"), "line 4.*too long")
+
+    def test_bound_shows_the_digits_that_its_tolerance_needs(self) -> None:
+        self.assertIn("min in [0.33333333, ", self.expect(0, "bound", "easy.claim", "x + 1/3"))
+        low, high = json.loads(self.expect(0, "bound", "easy.claim", "x + 1/3", "--tol", "1e-70", "--json"))["min"]
+        self.assertTrue(Fraction(low) <= Fraction(1, 3) <= Fraction(high) <= Fraction(low) + Fraction("1e-70"))
+
     def test_a_hard_claim_does_not_starve_the_next(self) -> None:
         hard, easy = json.loads(self.expect(3, "prove", "hard.claim", "--timeout", "1", "--json"))["claims"]
         self.assertEqual((hard["verdict"], easy["verdict"]), ("undecided", "proved"))
