@@ -51,8 +51,9 @@ Verdict ThresholdSearch::attempt(const Rational& value, int level) {
   }
   tried.level = level;
   tried.is_exhausted = !tried.trial->is_open();
-  // Only the one that would close the bracket is taken up again.
-  if (tried.is_exhausted || !problem_.tolerance.admits(value, high())) tried.trial.reset();
+  // Only the one that would close the bracket, or one that is given rising effort, is taken up again.
+  const bool comes_again = level > first_level || problem_.tolerance.admits(value, high());
+  if (tried.is_exhausted || !comes_again) tried.trial.reset();
   open_.insert_or_assign(value, std::move(tried));
   return verdict;
 }

@@ -62,6 +62,16 @@ std::int64_t rank(double x) {
 double lesser(double x, double y) { return rank(x) < rank(y) ? x : y; }
 double greater(double x, double y) { return rank(x) < rank(y) ? y : x; }
 
+// For sums of the ends and their halves. A guard costs more than they do, and is needless on a thread that already
+// rounds upward, unless an end is so small that flushing to zero could matter.
+template <class Sums>
+double rounded_upward(const Interval& x, const Sums& sums) {
+  const auto is_tiny = [](double end) { return rank(end) != 0 && std::abs(end) < 0x1p-900; };
+  if (detail::rounds_upward() && !is_tiny(x.lower()) && !is_tiny(x.upper())) return sums();
+  const UpwardRounding rounding;
+  return sums();
+}
+
 std::optional<Rational> exact(double end) {
   if (std::isinf(end)) return {};
   return Rational::from_double(end);
@@ -98,16 +108,16 @@ Interval Interval::pi() { return {0x1.921fb54442d18p+1, 0x1.921fb54442d19p+1, tr
 
 double Interval::midpoint() const {
   if (!is_finite()) return lesser(greater(0, lower_), upper_);
-  const UpwardRounding rounding;
-  const double middle =
-      BarrierRounding::add_up(BarrierRounding::mul_up(lower_, 0.5), BarrierRounding::mul_up(upper_, 0.5));
-  return lesser(middle, upper_);
+  return rounded_upward(*this, [this] {
+    return lesser(BarrierRounding::add_up(BarrierRounding::mul_up(lower_, 0.5), BarrierRounding::mul_up(upper_, 0.5)), upper_);
+  });
 }
 
 double Interval::radius() const {
-  const UpwardRounding rounding;
-  const double middle = midpoint();
-  return greater(BarrierRounding::sub_up(middle, lower_), BarrierRounding::sub_up(upper_, middle));
+  return rounded_upward(*this, [this] {
+    const double middle = midpoint();
+    return greater(BarrierRounding::sub_up(middle, lower_), BarrierRounding::sub_up(upper_, middle));
+  });
 }
 
 double Interval::magnitude() const { return greater(std::abs(lower_), std::abs(upper_)); }

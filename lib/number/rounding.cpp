@@ -16,24 +16,24 @@ namespace basin {
 #if defined(__x86_64__)
 
 // Doubles live in SSE registers, so MXCSR is all that matters. The x87 unit, whose mode printf and strtod obey, is
-// left alone. Writing the register is slow, and nested guards skip it.
+// left alone. The register is slow, so a nested guard only reads it once.
 namespace {
 constexpr std::uint32_t status_bits = 0x3F;
 constexpr std::uint32_t all_exceptions_masked = 0x1F80;
 constexpr std::uint32_t round_upward = 0x4000;
-
-void set_control(std::uint32_t wanted) {
-  const std::uint32_t current = _mm_getcsr();
-  if ((current & ~status_bits) != wanted) _mm_setcsr(wanted | (current & status_bits));
-}
 }  // namespace
 
 RoundingGuard::RoundingGuard(Mode mode) {
-  saved_[0] = _mm_getcsr() & ~status_bits;
-  set_control(all_exceptions_masked | (mode == Mode::upward ? round_upward : 0));
+  const std::uint32_t current = _mm_getcsr();
+  const std::uint32_t wanted = all_exceptions_masked | (mode == Mode::upward ? round_upward : 0);
+  saved_[0] = current & ~status_bits;
+  saved_[1] = wanted;
+  if (saved_[0] != wanted) _mm_setcsr(wanted | (current & status_bits));
 }
 
-RoundingGuard::~RoundingGuard() { set_control(saved_[0]); }
+RoundingGuard::~RoundingGuard() {
+  if (saved_[0] != saved_[1]) _mm_setcsr(saved_[0] | (_mm_getcsr() & status_bits));
+}
 
 #else
 

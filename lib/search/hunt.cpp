@@ -187,8 +187,11 @@ Outcome hunt_tactic(Solver& solver, const Goal& goal, Effort effort) {
   // A counterexample on a face of the `radial` rule would be one of the goal above, which has its own hunt.
   const bool is_face = std::any_of(goal.variables().begin(), goal.variables().end(), is_radial_distance);
   Hunt(solver, goal, {is_face ? effort.level / 4 : effort.level}).run();
-  const std::optional<Witness>& witness = solver.state<Trail>(goal).witness;
-  return witness ? Outcome(*witness) : Outcome::needs_effort(effort.level < last_level);
+  const Trail& trail = solver.state<Trail>(goal);
+  if (trail.witness) return *trail.witness;
+  // In many variables, further random starts lead to the same summits, and the user would wait for nothing else.
+  const bool is_spent = effort.level >= 6 && trail.climbs >= 16 && solver.state<Climber>(goal).domain().size() > 32;
+  return Outcome::needs_effort(effort.level < last_level && !is_spent);
 }
 
 }  // namespace basin

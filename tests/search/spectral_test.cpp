@@ -302,6 +302,13 @@ TEST_CASE("a constant of 0 takes the distance out of a claim, but not the method
   CHECK(Instance(cap + "claim a: sharp(tangent(q, u), q, [0, 0, 1], c)", 0).attempt().proof);
 }
 
+TEST_CASE("the range of a quadratic form on a ball is proved to six digits", "[spectral]") {
+  const std::string text = "var z[40] in ball(ones(40), 1/2)\nlet h = z - 1\n"
+                           "claim a: sqnorm([1 + i/39 for i in range(40)] * h) <= c";
+  CHECK(Instance(text, 1.000001).attempt().proof);
+  CHECK_FALSE(Instance(text, 0.999999).attempt().proof);
+}
+
 TEST_CASE("a Gram matrix computed in integers encloses the exact one tightly", "[spectral]") {
   constexpr std::size_t count = 5000, size = 7;
   std::mt19937 random(7);

@@ -88,18 +88,24 @@ double greatest_moment(const Rows<Interval>& rows, const std::vector<Interval>& 
 }
 
 double maximise_margin(const std::function<double(double)>& margin, int lowest, int highest) {
-  double best = hopeless, best_exponent = highest;
+  double best = hopeless, best_exponent = highest, last = hopeless;
   const auto improves = [&](double exponent) {
-    const double value = margin(std::exp2(exponent));
-    if (value > best) std::tie(best, best_exponent) = std::pair(value, exponent);
-    return value > 0;
+    last = margin(std::exp2(exponent));
+    if (last > best) std::tie(best, best_exponent) = std::pair(last, exponent);
+    return last > 0;
   };
   for (int exponent = highest; exponent >= lowest; exponent -= 2) {
     if (improves(exponent)) return best;
   }
-  for (int halvings = 0; halvings < 5 && best > hopeless; ++halvings) {
-    const double middle = best_exponent, step = std::exp2(-halvings);
-    if (improves(middle - step) || (best_exponent == middle && improves(middle + step))) return best;
+  // Past the first few, it goes on only while the margin changes by about as much as it lacks.
+  double change = 0;
+  for (int halvings = 0; best > hopeless && (halvings < 5 || (halvings < 24 && 4 * change > -best)); ++halvings) {
+    const double middle = best_exponent, before = best, step = std::exp2(-halvings);
+    if (improves(middle - step)) return best;
+    change = std::abs(last - before);
+    if (best_exponent != middle) continue;
+    if (improves(middle + step)) return best;
+    change = std::isfinite(last) ? std::max(change, std::abs(last - before)) : change;
   }
   return best;
 }
@@ -200,7 +206,14 @@ std::optional<Step> Planner::search() {
       add_weight(step, literal, short_rational(weight));
       return complete(step);
     };
-    if (maximise_margin(margin, -12, 14) > 0) return step;
+    // Without a slope at the anchor, the best weight spends all the slack there.
+    const auto at_anchor = [&](const Formula& of) {
+      return setting_.values(without_norms(of.term())).front().midpoint();
+    };
+    const double all = -at_anchor(goal_.literals().back()) / at_anchor(goal_.literals()[literal]) * (1 - 1e-9);
+    if (all > 0 && std::isfinite(all) && margin(all) > 0) return step;
+    const int usual = all > 0 && std::isfinite(all) ? std::ilogb(all) : 14;
+    if (maximise_margin(margin, std::min(-12, usual - 12), std::max(usual, -12)) > 0) return step;
   }
   return std::nullopt;
 }
@@ -306,8 +319,19 @@ std::optional<Step> Planner::search_with_quartic() {
   return maximise_margin(margin, -3, 3) > 0 ? std::optional(step) : std::nullopt;
 }
 
+/// A search over weights changes only the multiple of |h|^2, so the rest is kept.
+LowerBounds<Interval> Planner::lower_bounds(Curved curved, const Quartic& quartic) {
+  if (!quartic.weights.empty() || !curved.squares.empty()) return bounds_.below(curved, quartic);
+  const Rational identity = std::exchange(curved.identity, 0);
+  if (!last_ || last_->first.linear != curved.linear || last_->first.values != curved.values)
+    last_.emplace(curved, bounds_.below(curved));
+  LowerBounds<Interval> bounds = last_->second;
+  bounds.base.add_identity(Interval::enclosing(identity));
+  return bounds;
+}
+
 double Planner::with_balance(const Curved& curved, Step& step, const Quartic& quartic) {
-  const LowerBounds<Interval> bounds = bounds_.below(curved, quartic);
+  const LowerBounds<Interval> bounds = lower_bounds(curved, quartic);
   const auto margin = [&](double balance) {
     const Rational exact = short_rational(balance);
     step.set("balance", exact);

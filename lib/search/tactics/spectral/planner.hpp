@@ -36,6 +36,7 @@ class Planner {
   void choose_sectors(Curved& curved, Step& step, double tangent_scale);
   std::vector<double> quartic_shape(const Profiles& profiles, const Rows<Interval>& rows);
   std::vector<double> quartic_shape(const PairedRidge& ridge, const Rows<Interval>& rows);
+  LowerBounds<Interval> lower_bounds(Curved curved, const Quartic& quartic);
   double with_balance(const Curved& curved, Step& step, const Quartic& quartic = {});
   const Spectrum& spectrum_of(const Combination& field);
 
@@ -46,6 +47,7 @@ class Planner {
   std::vector<Rational> equations_;
   std::vector<std::size_t> optional_literals_;
   ExprMap<Spectrum> spectra_;
+  std::optional<std::pair<Curved, LowerBounds<Interval>>> last_;
 };
 
 /// The literals that are affine equations in the moving variable.
