@@ -27,6 +27,10 @@ endfunction()
 
 basin_tests(number basin_number)
 basin_tests(linalg basin_linalg TBB::tbb)
+foreach(set avx2 baseline)
+  add_test(NAME linalg_${set} COMMAND test_linalg)
+  set_tests_properties(linalg_${set} PROPERTIES ENVIRONMENT BASIN_SIMD=${set})
+endforeach()
 add_test(NAME linalg_kernel_symbols
          COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DOBJECTS=$<TARGET_OBJECTS:basin_linalg>"
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/linalg/kernel_symbols.cmake)

@@ -4,6 +4,7 @@
 
 #include "checks/cli/command.hpp"
 #include "checks/cli/process.hpp"
+#include "number/instruction_set.hpp"
 
 namespace basin::cli {
 namespace {
@@ -72,7 +73,8 @@ Call call_of(const Command& command, const CLI::App& app) {
 
 Call parse_command_line(const std::vector<std::string>& arguments) {
   CLI::App app("Proves or refutes statements of optimization theory on concrete instances.", "basin");
-  app.set_version_flag("--version", "basin " BASIN_VERSION);
+  app.set_version_flag("--version",
+                       "basin " BASIN_VERSION " (" + std::string(name_of(chosen_instruction_set.load())) + ")");
   app.require_subcommand(0, 1);
   app.footer(
       "Exit codes: 0 all proved; 1 refuted, undefined or vacuous; 2 bad input; 3 undecided; 4 internal error.\n"

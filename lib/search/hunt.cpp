@@ -22,7 +22,6 @@ struct Trail {
   std::optional<TightPointFinder> finder;
   std::vector<TightPoint> tight;
   std::vector<std::vector<Expr>> inspected;
-  std::optional<Summit> best;
   std::optional<Witness> witness;
   double typical_height = 0;
   int climbs = 0, failed_confirmations = 0;
@@ -89,9 +88,6 @@ class Hunt {
     if (!(summit.height > 0 && summit.shortfall == 0))
       summit = climber_.climb(start, static_cast<int>(steps), deflates ? &deflation : nullptr);
     if (deflates) summit = climber_.measure(summit.point);
-    if (summit.shortfall <= 1e-6 && std::isfinite(summit.height) &&
-        (!trail_.best || summit.height > trail_.best->height))
-      trail_.best = summit;
 
     const double noise = 1e-13 * trail_.typical_height;
     if (trail_.finder && std::abs(summit.height) <= 1e-3 * trail_.typical_height && !is_known_tight(summit.point)) {
@@ -175,11 +171,6 @@ class Hunt {
 const std::vector<TightPoint>& tight_points(Solver& solver, const Goal& goal) {
   if (!goal.variables().empty() && affords_precision(goal, {})) Hunt(solver, goal, {}).visit_named_points();
   return solver.state<Trail>(goal).tight;
-}
-
-const Summit* best_summit(Solver& solver, const Goal& goal) {
-  const std::optional<Summit>& best = solver.state<Trail>(goal).best;
-  return best ? &*best : nullptr;
 }
 
 Outcome hunt_tactic(Solver& solver, const Goal& goal, Effort effort) {

@@ -19,9 +19,6 @@ struct TightPoint {
 /// On a large goal it looks for them only at higher effort, and never above `max_scalar_cost`.
 [[nodiscard]] const std::vector<TightPoint>& tight_points(Solver& solver, const Goal& goal);
 
-/// The highest point of the last comparison that the hunt has found within the other conditions, if any.
-[[nodiscard]] const Summit* best_summit(Solver& solver, const Goal& goal);
-
 [[nodiscard]] Outcome hunt_tactic(Solver& solver, const Goal& goal, Effort effort);
 
 }  // namespace basin

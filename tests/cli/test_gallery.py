@@ -39,15 +39,16 @@ def kinds(points: list[dict[str, Any]]) -> dict[str, int]:
 
 
 class GalleryTest(unittest.TestCase):
-    def answer(self, file: Path, command: str, *words: str) -> Any:
-        done = basin(command, file.name, *words, "--json", "--timeout", "120", folder=file.parent)
+    def answer(self, file: Path, command: str, *words: str, simd: str | None = None) -> Any:
+        done = basin(command, file.name, *words, "--json", "--timeout", "120", folder=file.parent, simd=simd)
         self.assertIn(done.returncode, (0, 1, 3), done.stderr)
         return json.loads(done.stdout)
 
     def check_verdicts(self, file: Path, wanted: dict[str, str]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             proof = self.answer(file, "prove", "--certificate", f"{folder}/certificate")
-            replay = self.answer(file, "verify", f"{folder}/certificate")
+            # As on another machine.
+            replay = self.answer(file, "verify", f"{folder}/certificate", simd="baseline")
         found = {claim["name"]: claim["verdict"] for claim in proof["claims"]}
         self.assertEqual(found, dict.fromkeys(found, wanted["*"]) if "*" in wanted else wanted)
         self.assertTrue(replay["accepted"], replay["reason"])

@@ -29,6 +29,9 @@ class ProgramTest(unittest.TestCase):
         (self.folder / "easy.claim").write_text(EASY)
         (self.folder / "hard.claim").write_text(HARD)
 
+    def test_the_version_names_the_chosen_instruction_set(self) -> None:
+        self.assertRegex(basin("--version", simd="baseline").stdout, r"^basin [\d.]+ \(baseline\)$")
+
     def expect(self, code: int, *words: str) -> str:
         done = basin(*words, folder=self.folder)
         self.assertEqual(done.returncode, code, done.stdout + done.stderr)
