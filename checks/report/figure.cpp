@@ -44,8 +44,9 @@ std::string run_gnuplot(const std::string& script) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < 3; ++i) posix_spawn_file_actions_adddup2(&actions, fileno(streams[i].get()), i);
-  std::string program = "gnuplot", option = "--default-settings";
-  const std::array<char*, 3> words{program.data(), option.data(), nullptr};
+  // Unless it is named as a file, gnuplot reads its input a byte at a time.
+  std::string program = "gnuplot", option = "--default-settings", input = "/dev/stdin";
+  const std::array<char*, 4> words{program.data(), option.data(), input.data(), nullptr};
   pid_t child = 0;
   const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, words.data(), environ);
   posix_spawn_file_actions_destroy(&actions);

@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <fstream>
 #include <set>
+#include <unordered_map>
 
 #include "checks/common/checksum.hpp"
 #include "checks/common/session.hpp"
@@ -20,6 +21,7 @@ class Replay {
   Replay(const Session& session, const Source& source, const Document& document, std::istream& file)
       : session_(&session), source_(&source), document_(&document), buffer_(file), stream_(&buffer_), reader_(stream_) {
     stream_.exceptions(std::ios::badbit);  // passes on what the buffer throws
+    for (const Claim& claim : document.claims) claims_.emplace(claim.name, &claim);
   }
 
   /// Gives the command that made the certificate.
@@ -80,7 +82,8 @@ class Replay {
 
   Claim claim_of(const Established& section, const Document& document) const {
     if (!section.statement.empty()) return document.condition(section.statement, section.name);
-    const Claim* claim = document.find_claim(section.name);
+    const auto own = &document == document_ ? claims_.find(section.name) : claims_.end();
+    const Claim* claim = own != claims_.end() ? own->second : document.find_claim(section.name);
     if (claim == nullptr) reader_.reject("the file has no claim of this name");
     return *claim;
   }
@@ -88,6 +91,8 @@ class Replay {
   const Session* session_;
   const Source* source_;
   const Document* document_;
+  /// Searching the document for each would take quadratic time.
+  std::unordered_map<std::string_view, const Claim*> claims_;
   ChecksumReader buffer_;
   std::istream stream_;
   CertificateReader reader_;

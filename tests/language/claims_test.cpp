@@ -125,6 +125,15 @@ TEST_CASE("a claim has the variables that it mentions or that restrict them", "[
   CHECK(at("var x\nvar y in [x - 1, x + 1]\nvar w in ball(x, 1)\nclaim c: x >= 0", {-1}) == "false");
 }
 
+TEST_CASE("a region that can be empty restricts through other regions", "[language]") {
+  const Document document = read_claim_text(
+      "var x\nvar u\nvar w\nvar idle in ball(x, 1)\nvar m in ball(x, 1)\nvar y in [u, m]\nvar t in [0, u]\n"
+      "var s in [0, w]\nclaim c: x > 0");
+  std::string names;
+  for (const Variable& variable : document.claims[0].variables) names += variable.symbol.name();
+  CHECK(names == "xumyt");
+}
+
 TEST_CASE("regions become constraints", "[language]") {
   const std::string box = "var z[2] in [[0, -inf], [inf, 1]]\nclaim c: z == z";
   CHECK(at(box, {1000, -1000}) == "true");
@@ -366,6 +375,17 @@ TEST_CASE("absurd sizes are refused, and long honest input is read", "[language]
                     {"let x = pi" + repeated(".T", 9999), "nested"}};
   for (const auto& row : table) CHECK_SAYS(error_in(row.first), row.second);
   CHECK(at("var x\nclaim c: x" + repeated(" + x^2 + x", 20'000) + " == 120002", {2}) == "true");
+}
+
+TEST_CASE("a long chain of lets keeps each hazard once, in the order of the text", "[language]") {
+  std::string text = "var x\nvar y\nlet a0 = 1/y\n";
+  for (int i = 1; i <= 3000; ++i) text += fmt::format("let a{0} = 1/(x - {0}) + a{1} + a{1}/y\n", i, i - 1);
+  const Document document = read_claim_text(text + "claim c: a3000 > 0");
+  const std::vector<Hazard>& hazards = document.claims[0].hazards;
+  REQUIRE(hazards.size() == 3001);
+  CHECK(hazards.front().term == "1/(x - 3000)");
+  CHECK(hazards.back().term == "1/y");
+  CHECK(document.claims[0].variables.size() == 2);
 }
 
 TEST_CASE("options replace a let, and the fingerprint follows the meaning", "[language]") {

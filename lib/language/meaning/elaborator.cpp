@@ -161,7 +161,7 @@ Value Elaborator::look_up(const Syntax& name, const Environment& environment) {
     if (local->name == name.text) return local->value;
   }
   if (const Declaration* declared = scope_.find(name.text, environment.visible)) {
-    charge(needs_->include(declared->needs), name.span);
+    needs_->include(declared->needs);
     return declared->value;
   }
   if (const Builtin* builtin = find_builtin(name.text)) return Function{builtin->name, nullptr, 0, builtin};

@@ -27,7 +27,12 @@ void Scope::declare(Declaration declaration) {
 }
 
 void Scope::add_variable(Region region) {
-  if (region.may_be_empty) restricting_.push_back(regions_.size());
+  has_restricting_ = has_restricting_ || region.may_be_empty;
+  for (const Expr symbol : region.needs.mentions()) {
+    if (const auto found = by_symbol_.find(symbol); found != by_symbol_.end())
+      dependents_[found->second].push_back(regions_.size());
+  }
+  dependents_.emplace_back();
   by_symbol_.emplace(region.variable.symbol, regions_.size());
   regions_.push_back(std::move(region));
 }
@@ -67,32 +72,37 @@ Formula Scope::guard_of_region(std::size_t variable) const {
   return Formula::all(std::move(parts));
 }
 
-// Adds these variables, those that their regions mention, and so on.
-void Scope::add_involved(std::span<const Expr> symbols, std::unordered_set<std::size_t>& involved) const {
-  for (std::vector<Expr> pending(symbols.begin(), symbols.end()); !pending.empty();) {
+// Adds these variables, those that their regions mention, and so on. Returns those that are new.
+std::vector<std::size_t> Scope::add_involved(std::vector<Expr> pending,
+                                             std::unordered_set<std::size_t>& involved) const {
+  std::vector<std::size_t> added;
+  while (!pending.empty()) {
     const auto found = by_symbol_.find(pending.back());
     pending.pop_back();
     if (found == by_symbol_.end() || !involved.insert(found->second).second) continue;
-    const std::vector<Expr>& mentions = regions_[found->second].needs.mentions();
+    added.push_back(found->second);
+    const std::vector<Expr> mentions = regions_[found->second].needs.mentions();
     pending.insert(pending.end(), mentions.begin(), mentions.end());
   }
+  return added;
 }
 
 std::vector<std::size_t> Scope::relevant_variables(const Needs& needs) const {
-  std::unordered_set<std::size_t> relevant;
-  add_involved(needs.mentions(), relevant);
-  for (const Assumption& assumption : assumptions_) add_involved(assumption.needs.mentions(), relevant);
-  // `var y in [0, x]` allows no point with x < 0, so it matters to a claim about x alone.
-  for (std::size_t before = 0; before != relevant.size();) {
-    before = relevant.size();
-    for (const std::size_t candidate : restricting_) {
-      if (relevant.contains(candidate)) continue;
-      std::unordered_set<std::size_t> involved;
-      add_involved({&regions_[candidate].variable.symbol, 1}, involved);
-      if (std::any_of(involved.begin(), involved.end(), [&](std::size_t i) { return relevant.contains(i); })) {
-        relevant.merge(involved);
-      }
-    }
+  std::vector<Expr> mentioned = needs.mentions();
+  for (const Assumption& assumption : assumptions_) {
+    for (const Expr symbol : assumption.needs.mentions()) mentioned.push_back(symbol);
+  }
+  std::unordered_set<std::size_t> relevant, seen;
+  std::vector<std::size_t> pending = add_involved(std::move(mentioned), relevant);
+  // `var y in [0, x]` allows no point with x < 0, so it matters to a claim about x alone. So does a region that can be
+  // empty and depends on x through others.
+  while (has_restricting_ && !pending.empty()) {
+    const std::size_t next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next).second) continue;
+    pending.insert(pending.end(), dependents_[next].begin(), dependents_[next].end());
+    if (!regions_[next].may_be_empty) continue;
+    for (const std::size_t added : add_involved({regions_[next].variable.symbol}, relevant)) pending.push_back(added);
   }
   std::vector<std::size_t> ordered(relevant.begin(), relevant.end());
   std::sort(ordered.begin(), ordered.end());
@@ -123,7 +133,8 @@ std::vector<Hazard> Scope::hazards_of_region(Expr point) const {
 
 std::vector<Hazard> Scope::hazards_when_moved(const Variable& variable) const {
   const auto mentions_it = [&](const Needs& needs) {
-    return std::find(needs.mentions().begin(), needs.mentions().end(), variable.symbol) != needs.mentions().end();
+    const std::vector<Expr> mentions = needs.mentions();
+    return std::find(mentions.begin(), mentions.end(), variable.symbol) != mentions.end();
   };
   if (std::none_of(regions_.begin(), regions_.end(), [&](const Region& other) { return mentions_it(other.needs); }))
     return {};

@@ -60,14 +60,16 @@ class Scope {
   [[nodiscard]] Formula assumptions_before(std::size_t count) const;
   [[nodiscard]] Formula guard_of_region(std::size_t variable) const;
 
-  void add_involved(std::span<const Expr> symbols, std::unordered_set<std::size_t>& involved) const;
+  std::vector<std::size_t> add_involved(std::vector<Expr> pending, std::unordered_set<std::size_t>& involved) const;
   [[nodiscard]] std::vector<std::size_t> relevant_variables(const Needs& needs) const;
 
   std::deque<Declaration> declarations_;
   std::unordered_map<std::string_view, std::size_t> by_name_;
   std::deque<Region> regions_;
   ExprMap<std::size_t> by_symbol_;
-  std::vector<std::size_t> restricting_;
+  /// For each region, those that mention its variable.
+  std::vector<std::vector<std::size_t>> dependents_;
+  bool has_restricting_ = false;
   std::vector<Assumption> assumptions_;
 };
 

@@ -174,7 +174,7 @@ void Elaborator::execute(const Statement& statement, std::vector<Claim>& claims)
     }
     case Statement::Kind::var: {
       Region region = make_region(*this, statement);
-      region.needs = std::move(collector.needs);
+      region.needs = collector.needs.flattened();
       Declaration declaration{statement.name, region.variable.symbol, {}, &statement};
       declaration.needs.mention(region.variable.symbol);
       scope_.add_variable(std::move(region));
@@ -182,11 +182,12 @@ void Elaborator::execute(const Statement& statement, std::vector<Claim>& claims)
     }
     case Statement::Kind::assume: {
       const Formula formula = evaluate(*statement.body, {}).condition().formula;
-      return scope_.assume(formula, std::move(collector.needs));
+      return scope_.assume(formula, collector.needs.flattened());
     }
     case Statement::Kind::claim: {
       const Operand body = evaluate(*statement.body, {});
-      return claims.push_back(scope_.claim(graph_, std::string(statement.name), body.condition(), collector.needs));
+      return claims.push_back(
+          scope_.claim(graph_, std::string(statement.name), body.condition(), collector.needs.flattened()));
     }
   }
 }

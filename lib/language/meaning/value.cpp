@@ -90,15 +90,39 @@ void Needs::mention(Expr variable) {
   if (mentioned_.insert(variable).second) mentions_.push_back(variable);
 }
 
-std::size_t Needs::include(const Needs& other) {
-  const std::size_t count = other.hazards_.size() + other.mentions_.size();
-  if (count == 0 || !included_.insert(&other).second) return 0;
-  for (const auto& hazard : other.hazards_) add(hazard);
-  for (const Expr variable : other.mentions_) mention(variable);
-  return count;
+void Needs::include(const Needs& other) {
+  const bool is_empty = other.hazards_.empty() && other.mentions_.empty() && other.links_.empty();
+  if (is_empty || !included_.insert(&other).second) return;
+  links_.push_back({&other, hazards_.size(), mentions_.size()});
+  includes_hazards_ = includes_hazards_ || other.has_hazards();
+}
+
+// Depth first, so that the order is that of the text. A chain may be too long for recursion.
+Needs Needs::flattened() const {
+  struct Visit {
+    const Needs* needs = nullptr;
+    std::size_t link = 0, hazard = 0, mention = 0;
+  };
+  Needs result;
+  std::unordered_set<const Needs*> seen;
+  for (std::vector<Visit> open{{this}}; !open.empty();) {
+    Visit& visit = open.back();
+    const Needs& own = *visit.needs;
+    const Link next = visit.link < own.links_.size() ? own.links_[visit.link++]
+                                                     : Link{nullptr, own.hazards_.size(), own.mentions_.size()};
+    while (visit.hazard < next.hazards) result.add(own.hazards_[visit.hazard++]);
+    while (visit.mention < next.mentions) result.mention(own.mentions_[visit.mention++]);
+    if (next.needs == nullptr) {
+      open.pop_back();
+    } else if (seen.insert(next.needs).second) {
+      open.push_back({next.needs});
+    }
+  }
+  return result;
 }
 
 void Needs::include_where(const Formula& guard, const Needs& inner, const std::vector<Expr>& unconstrained) {
+  if (!inner.links_.empty()) return include_where(guard, inner.flattened(), unconstrained);
   for (const auto& hazard : inner.hazards_) {
     add(Hazard{guard && hazard->possible, guard && hazard->certain, hazard->term, hazard->reason, unconstrained});
   }
@@ -106,6 +130,7 @@ void Needs::include_where(const Formula& guard, const Needs& inner, const std::v
 }
 
 std::vector<Hazard> Needs::hazards() const {
+  if (!links_.empty()) return flattened().hazards();
   std::vector<Hazard> result;
   result.reserve(hazards_.size());
   for (const auto& hazard : hazards_) result.push_back(*hazard);

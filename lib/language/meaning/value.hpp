@@ -94,18 +94,29 @@ class Needs {
   /// Drops a hazard that is plainly impossible.
   void add(Hazard hazard);
   void mention(Expr variable);
-  /// `other` must not change or move while this is being added to. Returns how many items were copied.
-  std::size_t include(const Needs& other);
+  /// Only refers to `other`, which must not change, move or end before this does. Were its items copied, a chain of
+  /// `let`s would take quadratic time and memory.
+  void include(const Needs& other);
   /// Adds `inner`, whose terms are only reached where `guard` holds. See Hazard for `unconstrained`.
   void include_where(const Formula& guard, const Needs& inner, const std::vector<Expr>& unconstrained = {});
 
+  /// The same, with all that was included copied in. The functions below are then quick.
+  [[nodiscard]] Needs flattened() const;
   [[nodiscard]] std::vector<Hazard> hazards() const;
-  [[nodiscard]] bool has_hazards() const { return !hazards_.empty(); }
-  [[nodiscard]] const std::vector<Expr>& mentions() const { return mentions_; }
+  [[nodiscard]] bool has_hazards() const { return includes_hazards_ || !hazards_.empty(); }
+  [[nodiscard]] std::vector<Expr> mentions() const { return links_.empty() ? mentions_ : flattened().mentions_; }
 
  private:
+  /// Included needs, and how many hazards and mentions came before them.
+  struct Link {
+    const Needs* needs = nullptr;
+    std::size_t hazards = 0, mentions = 0;
+  };
+
   void add(const std::shared_ptr<const Hazard>& hazard);
 
+  std::vector<Link> links_;
+  bool includes_hazards_ = false;
   std::vector<std::shared_ptr<const Hazard>> hazards_;
   std::unordered_multimap<std::uint64_t, const Hazard*> by_hash_;
   std::vector<Expr> mentions_;
