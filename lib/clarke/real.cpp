@@ -66,7 +66,7 @@ std::optional<int> Real::known_sign() const {
 
 int Real::sign() const {
   if (const auto sign = known_sign()) return *sign;
-  throw TooLarge("cannot tell whether " + to_string(term_, 80) + " is zero");
+  throw UnknownSign("cannot tell whether " + to_string(term_, 80) + " is zero");
 }
 
 Rational Real::approximate() const {

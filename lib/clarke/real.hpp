@@ -10,6 +10,12 @@
 
 namespace basin::clarke {
 
+/// A number is too close to 0 to show its sign, and no identity shows that it is 0.
+class UnknownSign : public TooLarge {
+ public:
+  using TooLarge::TooLarge;
+};
+
 /// A scalar term. Rational arithmetic makes no nodes.
 class Real {
  public:
@@ -26,7 +32,7 @@ class Real {
 
   /// Nothing for a term with variables, or for one too close to 0 that no identity settles.
   [[nodiscard]] std::optional<int> known_sign() const;
-  /// Throws TooLarge if it is not known.
+  /// Throws UnknownSign if it is not known.
   [[nodiscard]] int sign() const;
 
   /// For proposals: a rational number itself, any other to about 200 bits. Throws TooLarge if it has no value.

@@ -92,6 +92,13 @@ Expr log_as_sum(Expr node, Expansion& expansion) {
   return total + log(rest);
 }
 
+/// The absolute value, without a kink if the argument is a constant whose sign shows.
+Expr magnitude(Expr term) {
+  const BigInterval value = term.is_constant() ? enclose(term) : BigInterval::undefined();
+  if (!value.defined() || contains(value, 0)) return abs(term);
+  return certainly_positive(value) ? term : -term;
+}
+
 /// The same value in fewer kinds of function, defined wherever the node is.
 Expr in_basic_functions(Expr node, Expansion& expansion) {
   if (!is_elementwise(node.op())) return node;
@@ -102,7 +109,8 @@ Expr in_basic_functions(Expr node, Expansion& expansion) {
   Expr result = graph.constant(1);
   // clang-format off
   switch (node.op()) {
-    case Op::max: return (a + b + abs(a - b)) / 2;
+    case Op::abs: return magnitude(a);
+    case Op::max: return (a + b + magnitude(a - b)) / 2;
     case Op::exp: return growth(1);
     case Op::sinh: return (growth(1) - growth(-1)) / 2;
     case Op::cosh: return (growth(1) + growth(-1)) / 2;

@@ -6,9 +6,11 @@
 #include <ctime>
 
 #include "differential/generators/bounds.hpp"
+#include "differential/generators/compositions.hpp"
 #include "differential/generators/critical_points.hpp"
 #include "differential/generators/curvature.hpp"
 #include "differential/generators/descent.hpp"
+#include "differential/generators/gradient_limits.hpp"
 #include "differential/generators/local_shape.hpp"
 #include "differential/generators/logic.hpp"
 #include "differential/generators/quasiconvexity.hpp"
@@ -36,13 +38,23 @@ struct Kind {
 };
 
 const std::vector<Kind> kinds = {
-    {"arrays", generators::array_value, 90},       {"derivatives", generators::derivative_value, 90},
-    {"bounds", generators::lower_bound, 70},       {"logic", generators::connectives, 80},
-    {"guards", generators::guarded_operation, 80}, {"descent", generators::descent, 50},
-    {"psd", generators::semidefinite, 70},         {"critical", generators::critical_point, 90},
-    {"sets", generators::constant_sets, 85},       {"subgradients", generators::subgradients, 70},
-    {"curvature", generators::curvature, 50},      {"quasiconvex", generators::quasiconvexity, 50},
-    {"local", generators::local_shape, 70},        {"smtlib", generators::script, 80}};
+    {"arrays", generators::array_value, 90},
+    {"derivatives", generators::derivative_value, 90},
+    {"bounds", generators::lower_bound, 70},
+    {"logic", generators::connectives, 80},
+    {"guards", generators::guarded_operation, 80},
+    {"descent", generators::descent, 50},
+    {"psd", generators::semidefinite, 70},
+    {"critical", generators::critical_point, 90},
+    {"sets", generators::constant_sets, 85},
+    {"subgradients", generators::subgradients, 70},
+    {"curvature", generators::curvature, 50},
+    {"quasiconvex", generators::quasiconvexity, 50},
+    {"local", generators::local_shape, 70},
+    {"smtlib", generators::script, 80},
+    {"compositions", generators::property_of_composition, 70},
+    {"limits", generators::gradient_limits, 70},
+};
 
 const std::vector<std::string> columns = {"proved", "refuted",   "undefined", "vacuous", "undecided",
                                           "blind",  "confirmed", "unclear",   "z3"};
@@ -50,6 +62,14 @@ const std::vector<std::string> columns = {"proved", "refuted",   "undefined", "v
 int setting(const char* name, int otherwise) {
   const char* text = std::getenv(name);
   return text != nullptr ? std::stoi(text) : otherwise;
+}
+
+/// A level limits each attempt, but not how many subgoals there are, so a rare search is cut short as undecided.
+ReadOptions options_for(const Problem& problem, double seconds_at_level_0) {
+  ReadOptions options;
+  options.file_name = problem.file_name;
+  options.deadline = Deadline().within(seconds_at_level_0 * std::pow(4, setting("BASIN_LEVEL", 0)));
+  return options;
 }
 
 /// Runs the claims of one kind.
@@ -60,7 +80,9 @@ class Examiner {
     const std::clock_t start = std::clock();
     std::string_view outcome = "error";
     CHECK_NOTHROW(outcome = name_of(decide(problem, seed)));
-    if (!problem.possible.contains(Verdict::proved) && outcome != "error") CHECK_NOTHROW(search_blindly(problem));
+    ++tally[std::string(outcome)];
+    if (outcome == "refuted" || outcome == "undefined" || !problem.possible.contains(Verdict::proved))
+      CHECK_NOTHROW(search_blindly(problem));
     if (setting("BASIN_SHOW", 0) != 0)
       fmt::print("# seed {}: {} in {} ms\n{}\n", seed, outcome, (std::clock() - start) * 1000 / CLOCKS_PER_SEC,
                  problem.text);
@@ -82,10 +104,10 @@ class Examiner {
   std::map<std::string, int> tally;
 
  private:
-  Verdict decide(const Problem& problem, int seed) {
-    const Trial trial(problem.text, setting("BASIN_LEVEL", 0), problem.file_name);
+  Verdict decide(const Problem& problem, int seed) try {
+    const Trial trial(problem.text, setting("BASIN_LEVEL", 0), options_for(problem, 1));
+    trial.document.graph->deadline = {};
     const Verdict verdict = trial.verdict();
-    ++tally[std::string(name_of(verdict))];
     if (verdict == Verdict::undecided) return verdict;
     INFO("the verdict is " << name_of(verdict) << "\n" << trial.certificate.substr(0, 1000));
     CHECK(problem.possible.contains(verdict));
@@ -94,6 +116,8 @@ class Examiner {
     if (witness && problem.judge) check_witness(problem.judge(values_of(*witness)), verdict);
     if (std::getenv("BASIN_Z3") != nullptr) queue_for_z3(problem, trial, seed);
     return verdict;
+  } catch (const Interrupted&) {
+    return Verdict::undecided;
   }
 
   void check_witness(Finding finding, Verdict verdict) {
@@ -104,13 +128,10 @@ class Examiner {
 
   /// With no counterexample to end the search, every proof rule gets its chance to go wrong on a false claim.
   void search_blindly(const Problem& problem) try {
-    const Document document = read_claim_text(problem.text, options_for_file(problem.file_name));
-    const int level = setting("BASIN_LEVEL", 0);
-    // Nothing else stops the search from trying every combination of rules. Cutting it short fails no test.
-    document.graph->deadline = Deadline().within(0.04 * std::pow(4, level));
+    const Document document = read_claim_text(problem.text, options_for(problem, 0.04));
     ClaimSearch blind(document.claims.back(), {.keep_cells = false, .on_progress = {}, .accept_witnesses = false});
     ++tally["blind"];
-    const Verdict verdict = blind.finish(level).verdict();
+    const Verdict verdict = blind.finish(setting("BASIN_LEVEL", 0)).verdict();
     CHECK(name_of(verdict) == "undecided");
   } catch (const Interrupted&) {
   }

@@ -89,7 +89,7 @@ class Evaluation {
   Array power(const Tree& base, const Tree& exponent, const Values& locals) {
     const bool is_constant = !mentions_variable(exponent);
     return each(of(base, locals), of(exponent, locals), [&](Number x, Number p) {
-      const bool is_whole = is_constant && p.real().is_exact() && p.real().rational().is_integer();
+      const bool is_whole = is_constant && p.level() == 0 && p.real().is_exact() && p.real().rational().is_integer();
       return is_whole ? whole_power(x, Array(p).integer()) : real_power(x, p);
     });
   }

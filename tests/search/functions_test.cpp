@@ -268,5 +268,10 @@ TEST_CASE("a critical point is one exact point at every precision", "[functions]
   }
 }
 
+TEST_CASE("a monotone outer function is found under a factor", "[functions]") {
+  CHECK(replayed_verdict("def f(z) = 3 - exp(-(2 * z[0] - 1)^2) / 2\nvar z[2] in [0, 1]\nclaim c: quasiconvex(f, z)",
+                         1) == "proved");
+}
+
 }  // namespace
 }  // namespace basin

@@ -220,4 +220,18 @@ TEST_CASE("a witness needs a true member", "[sets]") {
   CHECK_THROWS_WITH(Exhibit(huge.goal, step), "a member has no value, or too large a one");
 }
 
+TEST_CASE("a kink is seen to be active through a maximum of irrational constants", "[sets]") {
+  const std::string head = "def g(u) = min(sigmoid(u), sigmoid(-2))\ndef f(u) = relu(g(u) - g(0)) + sinh(u)\n";
+  CHECK(replayed_verdict(head + "claim c: support(clarke(f, 0), 2) == 2") == "proved");
+  CHECK(replayed_verdict(head + "claim c: support(clarke(f, 0), 2) > 2") == "refuted");
+  CHECK(replayed_verdict("claim c: abs(1 - exp(1)) == 1 - exp(1)") == "refuted");
+}
+
+TEST_CASE("a kink that may be active leaves a support undecided, and is no input error", "[sets]") {
+  // The argument of the kink is 0 by Machin's formula, so the claim is false.
+  CHECK(replayed_verdict("def f(u) = abs(u + 4 * atan(1/5) - atan(1/239) - pi / 4)\n"
+                         "claim c: support(clarke(f, 0), 1) < 1",
+                         1) != "proved");
+}
+
 }  // namespace basin

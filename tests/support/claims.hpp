@@ -10,18 +10,11 @@
 
 namespace basin {
 
-/// A name in .smt2 selects SMT-LIB.
-inline ReadOptions options_for_file(const std::string& file_name) {
-  ReadOptions options;
-  options.file_name = file_name;
-  return options;
-}
-
 /// The last claim of some text, searched up to a level of effort.
 struct Trial {
-  explicit Trial(const std::string& source, int max_level = 5, const std::string& file_name = "<text>")
+  explicit Trial(const std::string& source, int max_level = 5, const ReadOptions& options = {})
       : text(source),
-        document(read_claim_text(source, options_for_file(file_name))),
+        document(read_claim_text(source, options)),
         search(document.claims.back(), {.keep_cells = true, .on_progress = {}}) {
     std::ostringstream written;
     write_decision(written, document.claims.back(), search.finish(max_level));
@@ -32,7 +25,9 @@ struct Trial {
 
   /// Replays a certificate for this verdict against a fresh reading of some text. Throws Rejected.
   void replay(const std::string& source, const std::string& steps) const {
-    const Document fresh = read_claim_text(source, options_for_file(document.file_name));
+    ReadOptions options;
+    options.file_name = document.file_name;
+    const Document fresh = read_claim_text(source, options);
     std::istringstream stream(steps);
     CertificateReader reader(stream);
     static_cast<void>(reader.expect("claim"));

@@ -4,6 +4,7 @@
 #include "clarke/hausdorff.hpp"
 #include "clarke/lipschitz.hpp"
 #include "clarke/predicates.hpp"
+#include "clarke/real.hpp"
 #include "clarke/support.hpp"
 #include "expr/build.hpp"
 #include "language/builtins/builtins.hpp"
@@ -69,12 +70,16 @@ Value measured(const Call& call, Measure measure) {
   for (const Operand& operand : call.arguments) {
     if (operand.is<SetPointer>()) record_roots(call, *operand.set());
   }
+  const auto unknown = [&](const char* reason) {
+    call.record(Formula::truth(true), Formula::truth(false), reason);
+    return call.graph().constant(0);
+  };
   try {
     return measure();
   } catch (const clarke::NotLipschitz&) {
-    const Formula unknown = Formula::truth(true);
-    call.record(unknown, !unknown, "a function is not shown to be locally Lipschitz");
-    return call.graph().constant(0);
+    return unknown("a function is not shown to be locally Lipschitz");
+  } catch (const clarke::UnknownSign&) {
+    return unknown("it depends on whether a number very close to 0 is 0");
   }
 }
 

@@ -54,6 +54,13 @@ inline Problem sampled(const std::string& text, const std::vector<Values>& point
   return problem;
 }
 
+/// What a property of the function f says of the points `from` and `to`.
+inline std::string on_a_segment(const std::string& property) {
+  if (property == "convex") return "f((from + to) / 2) <= (f(from) + f(to)) / 2";
+  if (property == "quasiconvex") return "f((from + to) / 2) <= max(f(from), f(to))";
+  return "f(to) < f(from) implies f(from + 1e-60 * (to - from)) < f(from) - 1e-115";
+}
+
 /// A number just below a threshold, on it, or just above it.
 struct Offset {
   explicit Offset(Dice& dice) : sign(dice.between(-1, 1)) {

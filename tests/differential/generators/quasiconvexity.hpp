@@ -26,7 +26,7 @@ inline Problem quasiconvexity(Dice& dice) {
       {"(s + e * t^2) / (s + 2)", "nyy", "nyy", "nnn"},
   });
   const Offset e(dice);
-  const int size = family.formula.find('t') == std::string::npos && !dice.one_in(4) ? 1 : 2;
+  const int size = family.formula.find('t') == std::string::npos && !dice.one_in(8) ? 1 : 2;
   // An affine change of coordinates and a positive factor keep all three properties.
   const std::string head = dice.fill(
       "let e = %0\nlet centre = %1\nlet scale = %2\ndef g(s, t) = %3\n"
@@ -35,16 +35,10 @@ inline Problem quasiconvexity(Dice& dice) {
   const auto variable = [&](const char* name) {
     return fmt::format("var {}[{}] in [centre - abs(scale), centre + abs(scale)]\n", name, size);
   };
-  struct Property {
-    std::string name, holds, meaning;
-  };
-  const Property property = dice.pick<Property>({
-      {"quasiconvex", family.quasiconvex, "f((from + to) / 2) <= max(f(from), f(to))"},
-      {"pseudoconvex", family.pseudoconvex, "f(to) < f(from) implies f(from + 1e-60 * (to - from)) < f(from) - 1e-115"},
-      {"convex", family.convex, "f((from + to) / 2) <= (f(from) + f(to)) / 2"},
-  });
-  return asserted_or_denied(dice, head + variable("z"), property.name + "(f, z)", property.holds[e.sign + 1] == 'y',
-                            head + variable("from") + variable("to") + "claim c: " + property.meaning + "\n");
+  const auto [property, holds] = dice.pick<std::pair<std::string, std::string>>(
+      {{"quasiconvex", family.quasiconvex}, {"pseudoconvex", family.pseudoconvex}, {"convex", family.convex}});
+  return asserted_or_denied(dice, head + variable("z"), property + "(f, z)", holds[e.sign + 1] == 'y',
+                            head + variable("from") + variable("to") + "claim c: " + on_a_segment(property) + "\n");
 }
 
 }  // namespace basin::generators

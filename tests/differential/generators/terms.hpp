@@ -109,6 +109,18 @@ class Terms {
     return fmt::format("{}({}, {})", is_hessian ? "hess" : "grad", name, term(domain, dice_.below(2)));
   }
 
+  /// The name of a new `def`.
+  std::string function(const Axes& shape, const std::vector<Axes>& domains, int depth) {
+    std::vector<Name> parameters;
+    for (const Axes& domain : domains) parameters.push_back({parameters.empty() ? dice_.fill("{w|x|z}") : "v", domain});
+    const bool was_in_function = std::exchange(in_function_, true);
+    const std::string text = body(shape, parameters, depth);
+    in_function_ = was_in_function;
+    definitions_ +=
+        fmt::format("def f{}({}{}) = {}\n", ++names_, parameters[0].text, domains.size() > 1 ? ", v" : "", text);
+    return fmt::format("f{}", names_);
+  }
+
  private:
   struct Name {
     std::string text;
@@ -174,17 +186,6 @@ class Terms {
     const std::string text = body(shape, {}, depth - 1);
     definitions_ += fmt::format("let a{} = {}\n", ++names_, text);
     return fmt::format("a{}", names_);
-  }
-
-  std::string function(const Axes& shape, const std::vector<Axes>& domains, int depth) {
-    std::vector<Name> parameters;
-    for (const Axes& domain : domains) parameters.push_back({parameters.empty() ? dice_.fill("{w|x|z}") : "v", domain});
-    const bool was_in_function = std::exchange(in_function_, true);
-    const std::string text = body(shape, parameters, depth);
-    in_function_ = was_in_function;
-    definitions_ +=
-        fmt::format("def f{}({}{}) = {}\n", ++names_, parameters[0].text, domains.size() > 1 ? ", v" : "", text);
-    return fmt::format("f{}", names_);
   }
 
   std::string call(const Axes& shape, int depth) {

@@ -129,7 +129,8 @@ class RegionInquiry final : public Inquiry {
     const std::vector<Expr> nodes = dependent_nodes(body, parameter_);
     std::vector<std::size_t> inner;
     for (std::size_t i = nodes.size() - std::min<std::size_t>(nodes.size(), 100); i + 1 < nodes.size(); ++i) {
-      if (!nodes[i].shape().is_scalar() || nodes[i] == parameter_) continue;
+      // What the function is a mere multiple of would lead back to the function.
+      if (!nodes[i].shape().is_scalar() || nodes[i] == parameter_ || nodes[i] == split_factor(body).rest) continue;
       if (!mentions(substitute(body, {{nodes[i], value}}), parameter_)) inner.push_back(i);
     }
     // The outermost leads to the rest by itself, one at a time.
