@@ -58,6 +58,7 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"radial", "dividing out a zero"},
       {"second_derivatives", "the gradient and the Hessian"},
       {"segment", "a counterexample"},
+      {"mean_value", "the mean value theorem"},
       {"separate", "bounding each part of a sum"},
       {"shift", ""},
       {"somewhere", ""},

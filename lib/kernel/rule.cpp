@@ -8,6 +8,7 @@
 #include "kernel/rules/inner_products.hpp"
 #include "kernel/rules/kink.hpp"
 #include "kernel/rules/logic.hpp"
+#include "kernel/rules/mean_value.hpp"
 #include "kernel/rules/radial.hpp"
 #include "kernel/rules/semidefinite.hpp"
 #include "kernel/rules/separable.hpp"
@@ -31,6 +32,7 @@ Rule rule_named(std::string_view name) {
       {"gram", gram_rule},
       {"identity", identity_rule},
       {"kink", kink_rule},
+      {"mean_value", mean_value_rule},
       {"psd_assumed", psd_assumed_rule},
       {"psd_definite", psd_definite_rule},
       {"psd_direction", psd_direction_rule},

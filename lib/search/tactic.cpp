@@ -54,6 +54,7 @@ std::span<const Tactic> tactics() {
       {"shift", try_shift, can_shift},
       {"elimination", try_elimination},
       {"inner products", if_small<try_inner_products>},
+      {"mean value", try_mean_value},
       {"separation", on_terms<try_separation>},
 
       // Counterexamples.

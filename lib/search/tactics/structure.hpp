@@ -10,6 +10,8 @@ namespace basin {
 [[nodiscard]] bool can_shift(const Goal& goal);
 /// Moves vectors that enter only through inner products into the few dimensions that they span.
 [[nodiscard]] Outcome try_inner_products(Solver& solver, const Goal& goal, Effort effort);
+/// Replaces an inequality between two points by one about derivatives.
+[[nodiscard]] Outcome try_mean_value(Solver& solver, const Goal& goal, Effort effort);
 /// Bounds each part of a separable sum alone.
 [[nodiscard]] Outcome try_separation(Solver& solver, const Goal& goal, Effort effort);
 /// Decides psd of a constant matrix, or turns it into comparisons.
