@@ -5,7 +5,7 @@
 namespace basin {
 namespace {
 
-constexpr int first_level = 3, last_level = 40, max_misses = 4, scan_points = 16;
+constexpr int last_level = 40, max_misses = 4, scan_points = 16;
 
 }  // namespace
 
@@ -13,8 +13,7 @@ ThresholdSearch::ThresholdSearch(ThresholdProblem problem)
     : problem_(std::move(problem)),
       sign_(problem_.safe <= problem_.risky ? 1 : -1),
       safe_(sign_ * problem_.safe),
-      risky_(sign_ * problem_.risky),
-      level_(first_level) {}
+      risky_(sign_ * problem_.risky) {}
 
 bool ThresholdSearch::is_closed() const {
   if (failed_ && !problem_.is_arbitrary && failed_->trial->verdict() != Verdict::refuted) return true;
@@ -38,7 +37,7 @@ Verdict ThresholdSearch::attempt(const Rational& value, int level) {
       settle(std::move(tried), Verdict::undefined);
       return Verdict::undefined;
     }
-    ++trials_;
+    if (trials_++ == 0 && tried.trial->is_large()) level = level_ = first_level_ = 1;
     const bool is_guided = estimate_ && estimate_->worst;
     if (is_guided && value > estimate_->value) tried.trial->suggest(*estimate_->worst);
     if (const auto hint = !is_guided && failed_ && failed_->trial ? failed_->trial->hint() : std::nullopt)
@@ -52,7 +51,7 @@ Verdict ThresholdSearch::attempt(const Rational& value, int level) {
   tried.level = level;
   tried.is_exhausted = !tried.trial->is_open();
   // Only the one that would close the bracket, or one that is given rising effort, is taken up again.
-  const bool comes_again = level > first_level || problem_.tolerance.admits(value, high());
+  const bool comes_again = level > first_level_ || problem_.tolerance.admits(value, high());
   if (tried.is_exhausted || !comes_again) tried.trial.reset();
   open_.insert_or_assign(value, std::move(tried));
   return verdict;
@@ -131,7 +130,7 @@ bool ThresholdSearch::pursue() {
   if (!above && failed_ && high() - floor > width / 4 && !(high() - top <= width && estimate_))
     above = split(floor, high());
   if (above) {
-    attempt(*above, first_level);
+    attempt(*above, first_level_);
     return true;
   }
   const Rational wanted = target();
@@ -149,21 +148,21 @@ bool ThresholdSearch::raise_fallback() {
       const Rational value = max(safe_, shortest_decimal_between(high() - 2 * gap, high() - gap));
       const bool is_spent = open_.contains(value) && open_.at(value).is_exhausted;
       if (!is_spent &&
-          attempt(value, value == safe_ ? level_ : std::max(first_level, level_ - 1)) != Verdict::undecided)
+          attempt(value, value == safe_ ? level_ : std::max(first_level_, level_ - 1)) != Verdict::undecided)
         return true;
       if (value == safe_) return false;
     }
   }
   // One try with rising effort, for methods that gain from it; then a few with the effort that has sufficed.
-  if (level_ > first_level && target() - low() > problem_.tolerance.at(high())) {
+  if (level_ > first_level_ && target() - low() > problem_.tolerance.at(high())) {
     const Rational middle = split(low(), target());
     if (!open_.contains(middle) || !open_.at(middle).is_exhausted) attempt(middle, level_ - 1);
   }
-  for (int probes = level_of_proofs_ < first_level ? 6 : 3; probes > 0; --probes) {
+  for (int probes = level_of_proofs_ < first_level_ ? 6 : 3; probes > 0; --probes) {
     if (open_.empty() || is_closed()) return true;
     const Rational bottom = open_.begin()->first;
     if (bottom - low() <= problem_.tolerance.at(bottom)) return false;
-    attempt(split(low(), bottom), std::min(level_, std::max(level_of_proofs_, first_level - 1)));
+    attempt(split(low(), bottom), std::min(level_, std::max(level_of_proofs_, first_level_ - 1)));
   }
   return true;
 }

@@ -88,7 +88,9 @@ class ThresholdSearch {
   std::optional<Estimate> estimate_;
   /// How often the floats were wrong, and how many bisections are due before they are asked again.
   int misses_ = 0, bisections_due_ = 0;
-  int level_, level_of_proofs_ = 0;
+  /// Large claims start lower: their methods succeed early or not at all, and each further level takes seconds.
+  int first_level_ = 3;
+  int level_ = first_level_, level_of_proofs_ = 0;
   std::size_t trials_ = 0;
   bool has_scanned_ = false, is_finished_ = false;
 };

@@ -6,6 +6,8 @@
 #include "checks/common/certificate_writer.hpp"
 #include "kernel/exhibit.hpp"
 #include "search/claim_search.hpp"
+#include "search/tactics/sets/tactics.hpp"
+#include "search/tactics/spectral.hpp"
 
 namespace basin {
 namespace {
@@ -27,7 +29,11 @@ Trial::Trial(Instance instance, bool keep_cells)
 }
 
 void Trial::suggest(const Hint& hint) {
-  const std::vector<Expr> coordinates = coordinates_of(instance_.claims[hint.claim].claim);
+  const Claim& claim = instance_.claims[hint.claim].claim;
+  // A rounded subgradient is seldom one, and finding that out takes longer than a new search.
+  const Goal goal = violation_goal(claim, claim.conclusion);
+  if (ranges_over_set(goal)) return;
+  const std::vector<Expr> coordinates = all_coordinates(goal);
   if (coordinates.size() != hint.point.size()) return;
   Point point;
   for (std::size_t i = 0; i < coordinates.size(); ++i) {
@@ -66,6 +72,12 @@ Verdict Trial::verdict() const { return searches_[deciding_claim()]->decision().
 
 bool Trial::is_open() const {
   return verdict() == Verdict::undecided && std::count(goes_on_.begin(), goes_on_.end(), true) != 0;
+}
+
+bool Trial::is_large() const {
+  return std::any_of(instance_.claims.begin(), instance_.claims.end(), [](const StatedClaim& stated) {
+    return scalar_cost(violation_goal(stated.claim, stated.claim.conclusion).formula().expressions()) > large_cost;
+  });
 }
 
 int Trial::level() const {

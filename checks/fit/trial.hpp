@@ -39,6 +39,8 @@ class Trial {
   [[nodiscard]] Verdict verdict() const;
   /// Undecided, and more effort might change that.
   [[nodiscard]] bool is_open() const;
+  /// Whether a claim is left to the methods on whole arrays.
+  [[nodiscard]] bool is_large() const;
   /// The last level that was worked at.
   [[nodiscard]] int level() const;
   /// The witness, if there is one.

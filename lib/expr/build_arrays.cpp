@@ -181,6 +181,14 @@ Expr stack(std::vector<Expr> parts, const Shape& shape) {
   Graph& graph = parts.front().graph();
   std::erase_if(parts, [](Expr part) { return part.size() == 0; });
   if (parts.size() == 1) return reshape(parts.front(), shape);
+  if (std::all_of(parts.begin(), parts.end(),
+                  [](Expr part) { return part.op() == Op::data && part.block().is_binary(); })) {
+    std::vector<double> values;
+    values.reserve(size);
+    for (const Expr part : parts)
+      values.insert(values.end(), part.block().nearest().begin(), part.block().nearest().end());
+    return graph.data(Block(std::move(values)), shape);
+  }
   if (std::all_of(parts.begin(), parts.end(), [](Expr part) { return part.op() <= Op::data; })) {
     std::vector<Rational> values;
     values.reserve(size);

@@ -45,9 +45,23 @@ bool is_plain_comparison(const Formula& literal) {
   return literal.kind() == Formula::Kind::every_entry && literal.relation() != Relation::nonzero;
 }
 
+/// Rewrites a sqnorm(z) + b dot(c, z), for a whole variable z, as a sqnorm(z - p) - a sqnorm(p).
+Parts with_square_completed(Parts parts) {
+  for (std::size_t which = 0; which < 2 && parts.varying.size() == 2; ++which) {
+    const Addend squared = parts.varying[which], linear = parts.varying[1 - which];
+    if (linear.rest.op() != Op::sum || linear.rest.operand().op() != Op::multiply) continue;
+    Expr z = linear.rest.operand().operand(0), c = linear.rest.operand().operand(1);
+    if (z.is_constant()) std::swap(z, c);
+    if (z.op() != Op::variable || !c.is_constant() || c.shape() != z.shape() || squared.rest != sqnorm(z)) continue;
+    const Expr centre = -linear.factor / (2 * squared.factor) * c;
+    return {{{squared.factor, sqnorm(z - centre)}}, parts.constant - squared.factor * sqnorm(centre)};
+  }
+  return parts;
+}
+
 std::optional<Ball> as_ball(const Formula& literal) {
   if (!is_plain_comparison(literal) || !literal.term().shape().is_scalar()) return std::nullopt;
-  const auto [squares, constant] = split_constant(literal.term());
+  const auto [squares, constant] = with_square_completed(split_constant(literal.term()));
   Ball ball;
   ball.is_sphere = literal.relation() == Relation::zero;
   if (squares.empty() || (!ball.is_sphere && squares.front().factor.sign() > 0)) return std::nullopt;

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "kernel/rules/combination.hpp"
+#include "kernel/rules/core.hpp"
 #include "kernel/rules/elimination.hpp"
 #include "kernel/rules/functions/rules.hpp"
 #include "kernel/rules/inner_products.hpp"
@@ -10,6 +11,7 @@
 #include "kernel/rules/logic.hpp"
 #include "kernel/rules/mean_value.hpp"
 #include "kernel/rules/radial.hpp"
+#include "kernel/rules/ray.hpp"
 #include "kernel/rules/semidefinite.hpp"
 #include "kernel/rules/separable.hpp"
 #include "kernel/rules/sets/rules.hpp"
@@ -17,6 +19,7 @@
 #include "kernel/rules/shift.hpp"
 #include "kernel/rules/spectral.hpp"
 #include "kernel/rules/squares.hpp"
+#include "kernel/rules/squaring.hpp"
 #include "kernel/rules/univariate.hpp"
 
 namespace basin {
@@ -27,6 +30,7 @@ Rule rule_named(std::string_view name) {
       {"cases", cases_rule},
       {"clear_denominator", clear_denominator_rule},
       {"combination", combination_rule},
+      {"core", core_rule},
       {"eliminate", elimination_rule},
       {"evaluate", evaluate_rule},
       {"gram", gram_rule},
@@ -40,6 +44,7 @@ Rule rule_named(std::string_view name) {
       {"psd_minors", psd_minors_rule},
       {"psd_vector", psd_vector_rule},
       {"radial", radial_rule},
+      {"ray", ray_rule},
       {"separate", separation_rule},
       {"sharp_ball", sharp_ball_rule},
       {"sharp_cap", sharp_cap_rule},
@@ -48,6 +53,7 @@ Rule rule_named(std::string_view name) {
       {"somewhere", somewhere_rule},
       {"span", span_rule},
       {"spectral", spectral_rule},
+      {"square_sides", square_sides_rule},
       {"squares", squares_rule},
       {"univariate", univariate_rule},
       {"convex_addends", function_rules::convex_addends},

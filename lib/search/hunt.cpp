@@ -27,9 +27,16 @@ struct Trail {
   int climbs = 0, failed_confirmations = 0;
 };
 
-/// Inspecting a tight point takes a multiprecision pass over the goal.
+/// Inspecting a tight point takes a multiprecision pass over the goal, and a matrix product for each implicit point.
 bool affords_precision(const Goal& goal, Effort effort) {
-  return goal.scalar_cost() <= max_scalar_cost && 100 * static_cast<double>(goal.scalar_cost()) <= effort.operations();
+  constexpr std::size_t few_entries = 32;
+  if (goal.scalar_cost() > max_scalar_cost) return false;
+  double operations = 100 * static_cast<double>(goal.scalar_cost());
+  if (goal.variables().front().size() > few_entries) {
+    for (const Expr node : postorder(goal.formula().expressions()))
+      if (node.op() == Op::implicit) operations += 4000 * std::pow(node.size(), 3);
+  }
+  return operations <= effort.operations();
 }
 
 class Hunt {

@@ -52,6 +52,7 @@ std::span<const Tactic> tactics() {
 
       // Structure that makes the goal smaller.
       {"shift", try_shift, can_shift},
+      {"square sides", try_squaring_sides},
       {"elimination", try_elimination},
       {"inner products", if_small<try_inner_products>},
       {"mean value", try_mean_value},
@@ -73,6 +74,8 @@ std::span<const Tactic> tactics() {
       {"squares", on_terms<squares_tactic>},
 
       // Splitting.
+      {"ray", try_ray},
+      {"core", core_tactic},
       {"radial", on_terms<radial_tactic>, nullptr, speculative},
       {"cover", on_terms<cover_tactic>},
       {"kinks", on_terms<try_kinks>, nullptr, speculative},

@@ -9,8 +9,10 @@
 #include "expr/polynomial.hpp"
 #include "expr/power_divider.hpp"
 #include "expr/print.hpp"
+#include "expr/semidefinite.hpp"
 #include "expr/singularities.hpp"
 #include "expr/tape.hpp"
+#include "expr/vectorise.hpp"
 #include "number/lanes.hpp"
 #include "support/catch.hpp"
 
@@ -246,5 +248,60 @@ TEST_CASE("a formula and its negation never agree", "[expr]") {
       CAPTURE(to_string(formula), values);
       CHECK(decide(formula) != decide(!formula));
     }
+  }
+}
+
+TEST_CASE("scalars that are alike become an array with the same entries", "[expr]") {
+  std::mt19937 random(21);
+  int merged = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    Graph graph;
+    const auto number = [&] { return Rational(static_cast<int>(random() % 9) - 4, 3); };
+    const auto vector = [&] { return graph.data(Block(std::vector{number(), number(), number()}), {3}); };
+    const Expr z = graph.variable("z", {3}), shared = vector();
+    const auto formula_seed = random();
+    std::vector<Expr> scalars;
+    for (std::size_t i = 0; i < 3; ++i) {
+      std::mt19937 formula(formula_seed);
+      const Expr row = vector();
+      std::vector<Expr> pool{dot(row, z), dot(row, shared), entry(z, i), graph.constant(number()), sqnorm(z)};
+      for (int step = 0; step < 4; ++step) {
+        const Expr a = pool[pool.size() - 1 - formula() % 2], b = pool[formula() % pool.size()];
+        const Expr forms[] = {a + b, a - b, a * b, abs(a - b), max(a, b), square(a), a / (1 + square(b))};
+        pool.push_back(forms[formula() % std::size(forms)]);
+      }
+      scalars.push_back(pool.back());
+    }
+    const Expr array = as_function_of_rows(scalars);
+    if (!array) continue;
+    ++merged;
+    const Substitution point{{z, vector()}};
+    REQUIRE(exact_values(substitute(array, point)).value() ==
+            exact_values(substitute(stack(scalars, {3}), point)).value());
+  }
+  CHECK(merged > 100);
+}
+
+TEST_CASE("the quadratic form of rows that are images of the unit vectors keeps its value", "[expr]") {
+  constexpr std::size_t size = 10;
+  Graph graph;
+  std::vector<double> ramp;
+  for (std::size_t i = 0; i < size; ++i) ramp.push_back(static_cast<double>(i) - 2.5);
+  const Expr z = graph.variable("z", {size}), at = graph.data(Block(ramp), {size}), u = square(at) - 3;
+  const auto of_unit_vectors = [&](const auto& image) {
+    std::vector<Expr> rows;
+    for (std::size_t i = 0; i < size; ++i) {
+      std::vector<double> unit(size);
+      unit[i] = 1;
+      rows.push_back(image(graph.data(Block(unit), {size})));
+    }
+    return stack(rows, {size, size});
+  };
+  const Expr curvature = hessian(square(sqnorm(z)) + sum(pow(z, 3)), z);
+  CHECK(postorder(quadratic_form(curvature, u)).size() < postorder(curvature).size() / 2);
+  for (const Expr matrix : {curvature, of_unit_vectors([&](Expr e) { return e + z; }),
+                            of_unit_vectors([&](Expr e) { return square(e) * z; })}) {
+    CHECK(exact_value(substitute(quadratic_form(matrix, u), {{z, at}})).value() ==
+          exact_value(substitute(dot(u, matmul(matrix, u)), {{z, at}})).value());
   }
 }

@@ -418,4 +418,13 @@ TEST_CASE("psd of a matrix with variables is concluded and assumed", "[structure
       accepts("psd([[1, t], [t, 1]])", on_literal("psd_direction", 2).set("direction", std::vector<Rational>(2, 1))));
 }
 
+TEST_CASE("norms with a factor that varies are compared by their squares", "[algebra]") {
+  const Step step("square_sides");
+  CHECK(establishes("norm(p*u) <= p*norm(u)", step));
+  CHECK_FALSE(establishes("norm(p*u) <= (1 - 1e-30)*p*norm(u)", step));
+  CHECK_FALSE(establishes("norm(p*u) < p*norm(u)", step));
+  CHECK_FALSE(establishes("norm(t*u) <= t*norm(u)", step));
+  CHECK_FALSE(establishes("norm(p*u) <= -p*norm(u)", step));
+}
+
 }  // namespace basin

@@ -303,8 +303,9 @@ TEST_CASE("a constant of 0 takes the distance out of a claim, but not the method
 }
 
 TEST_CASE("the range of a quadratic form on a ball is proved to six digits", "[spectral]") {
-  const std::string text = "var z[40] in ball(ones(40), 1/2)\nlet h = z - 1\n"
-                           "claim a: sqnorm([1 + i/39 for i in range(40)] * h) <= c";
+  const std::string text =
+      "var z[40] in ball(ones(40), 1/2)\nlet h = z - 1\n"
+      "claim a: sqnorm([1 + i/39 for i in range(40)] * h) <= c";
   CHECK(Instance(text, 1.000001).attempt().proof);
   CHECK_FALSE(Instance(text, 0.999999).attempt().proof);
 }
@@ -332,6 +333,29 @@ TEST_CASE("a Gram matrix computed in integers encloses the exact one tightly", "
       CHECK(gram(j, k).to_interval().radius() < 1e-13 * std::sqrt((expected(j, j) * expected(k, k)).to_double()));
     }
   }
+}
+
+TEST_CASE("differences of slices, sums over rows and a ball written out are read as matrices and balls", "[spectral]") {
+  // The Laplacian of a path on 3 points has the greatest eigenvalue 3.
+  check(
+      {"def g(z) = sum(1 - cos(z[1:] - z[:-1]))\nvar z[3] in ball(zeros(3), 1)\n"
+       "claim a: dot(grad(g, z), z) <= c*sqnorm(z)",
+       3, 0.98, true});
+  const std::string rows = R"(
+let B = [[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]] / 2
+let x = [2, 0, 0, 0]
+def g(z) = sum((dot(a, z)^2 - (a @ x)^2)^2 for a in concat(B, -B)) / 8
+var z[4]
+assume sqnorm(z) - 4*dot(z, x/2) + 4 <= 1/16
+)";
+  check({rows + "claim a: correlated(grad(g, z), z, x, c, 0.1, 0)", best_alpha});
+}
+
+TEST_CASE("sharpness is read with the distance reversed, and with the inner product expanded", "[spectral]") {
+  const std::string head = "let x = [1, 2, 3]\ndef f(z) = norm1(z - x)\nvar z[3] in ball(x, 1)\n";
+  check({head + "claim a: f(z) >= c*norm(x - z)", 1});
+  check({head + "var v in clarke(f, z)\nclaim a: dot(v, z) - dot(v, x) >= c*norm(x - z)", 1});
+  check({head + "var v in clarke(f, z)\nclaim a: dot(v, x - z) <= -c*norm(z - x)", 1});
 }
 
 }  // namespace

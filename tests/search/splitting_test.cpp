@@ -4,6 +4,9 @@
 
 #include <random>
 
+#include "expr/build.hpp"
+#include "expr/evaluate.hpp"
+#include "kernel/cover/kinked_term.hpp"
 #include "search/tactics/advisor.hpp"
 #include "support/catch.hpp"
 #include "support/claims.hpp"
@@ -26,17 +29,28 @@ std::string random_term(std::mt19937& random, int depth) {
 }
 
 // With splitting alone, so that no counterexample gets in first.
-bool cover_closes(const std::string& text) {
-  const Document document = read_claim_text(text);
-  const Goal goal = obligations(document.claims.back(), Verdict::proved).back();
+bool cover_closes(const Goal& goal, bool tangents) {
   std::vector<Rational> atoms, expanded;
   for (std::size_t i = 0; i < goal.atoms().size(); ++i) atoms.emplace_back(i);
   for (std::size_t i = 0; i < goal.coordinates().size(); ++i) expanded.emplace_back(i);
   Step step("cover");
   step.set("atoms", atoms).set("orders", std::vector<Rational>(atoms.size(), 2)).set("expanded", expanded);
+  if (tangents) step.set("tangents", atoms.back());
   Cover cover(goal, step, false);
   while (!cover.proof() && !cover.is_stuck() && cover.boxes_examined() < 3000) cover.advance(LagrangianAdvisor(false));
   return cover.proof().has_value();
+}
+
+Goal last_goal(const Document& document) { return obligations(document.claims.back(), Verdict::proved).back(); }
+
+bool cover_closes(const std::string& text, bool tangents = false) {
+  return cover_closes(last_goal(read_claim_text(text)), tangents);
+}
+
+// Whether the step is accepted and none of its subgoals has a solution.
+bool establishes(const std::string& text, const Step& step) {
+  const Document document = read_claim_text(text);
+  return Solver().apply(last_goal(document), step, {2}).proof.has_value();
 }
 
 }  // namespace
@@ -142,4 +156,86 @@ TEST_CASE("a certificate does not depend on the number of threads", "[search]") 
   REQUIRE(certificate.starts_with("claim proved"));
   REQUIRE(certificate.size() > 20'000);
   CHECK(certificate == certificate_on(2));
+}
+
+TEST_CASE("the tangents of kinks lie above a term, and touch it at the centre", "[search]") {
+  std::mt19937 random(7);
+  Graph graph;
+  const std::vector<Expr> point{graph.variable("x"), graph.variable("y")};
+  const auto constant = [&] { return graph.constant(Rational(static_cast<int>(random() % 9) - 4, 2)); };
+  const auto smooth = [&] {
+    Expr total = constant();
+    for (const Expr part : {point[0], point[1], point[0] * point[1]}) total = total + constant() * part;
+    return total;
+  };
+  const auto kinked = [&](const auto& self, int depth) -> Expr {
+    if (depth == 0) return smooth();
+    const Expr a = self(self, depth - 1), b = self(self, random() % 2 == 0 ? 0 : depth - 1), weight = constant();
+    const Expr forms[] = {abs(a), max(a, b), sign(a, graph.constant(Rational(1, 3))) * b, a + b};
+    return weight * forms[random() % 4] + b;
+  };
+  int strictly_above = 0;
+  for (int trial = 0; trial < 300; ++trial) {
+    const Expr term = kinked(kinked, 2);
+    const Substitution centre{{point[0], constant() + Rational(1, 97)}, {point[1], constant() + Rational(1, 89)}};
+    const KinkedTerm prepared(term);
+    const Expr gap = prepared.revealed({prepared.above_by_tangents(point, centre)}).front() - term;
+    REQUIRE(exact_value(substitute(gap, centre)) >= Rational(0));
+    if (postorder(term).size() < 30) CHECK(exact_value(substitute(gap, centre)) == Rational(0));
+    for (int sample = 0; sample < 6; ++sample) {
+      const Rational excess = exact_value(substitute(gap, {{point[0], constant()}, {point[1], constant()}})).value();
+      REQUIRE(excess >= 0);
+      strictly_above += excess > 0 ? 1 : 0;
+    }
+  }
+  CHECK(strictly_above > 200);
+}
+
+TEST_CASE("tangents close a box around many kinks, and not once the claim is false by a hair", "[search]") {
+  // The least value is 5/3, at the point (1/3, 1/3).
+  const std::string head =
+      "var x in [-1, 1]\nvar y in [-1, 1]\n"
+      "claim c: 2*abs(x - y) + max(3*x - 1, 1 - 3*y) + abs(x + y - 2/3) + abs(x/2 - 1/6) - abs(x - 2)/8 + 15/8 >= 5/3";
+  CHECK(cover_closes(head + " - 1e-13", true));
+  CHECK_FALSE(cover_closes(head + " + 1e-13", true));
+  CHECK_THROWS_AS(cover_closes("var x in [-1, 1]\nclaim c: abs(x) != 1/2", true), Rejected);
+}
+
+TEST_CASE("eigenvalue bounds near the optimum join splitting further out", "[search]") {
+  const std::string head = R"(
+let A = [[1, 0.5], [-1, 1.5], [0.5, -2], [2, 1], [-0.5, -1], [3, -1]]
+def g(w) = mean(relu(1 - A @ w)^2) + sqnorm(w)/10
+let x = critical_point(g, zeros(2))
+var z[2] in ball(x, 2)
+claim c: )";
+  const Trial trial(head + "correlated(grad(g, z), z, x, 0.3, 0.1, 0)");
+  REQUIRE(trial.verdict() == Verdict::proved);
+  trial.replay(trial.text, trial.certificate);
+  // These fail only on the sphere between the two parts, and only at the centre.
+  const std::string ball = "var z[2] in ball([1, 2], 1)\nlet h = z - [1, 2]\nclaim c: ";
+  const Step step = Step("core").set("frame", 0).set("radius", Rational(1, 2));
+  CHECK(establishes(ball + "(sqnorm(h) - 1/4)^2 + sqnorm(h)/1e30 >= 0", step));
+  CHECK_FALSE(establishes(ball + "(sqnorm(h) - 1/4)^2 >= sqnorm(h)/1e30", step));
+  CHECK_FALSE(establishes(ball + "sqnorm(h) > 0", step));
+}
+
+TEST_CASE("claims on a half-line or the whole line", "[search]") {
+  const std::string head = "var x\nvar t in [0, inf]\nclaim c: ";
+  for (const char* claim : {"t*exp(-t) <= exp(-1)", "t^5*exp(-t) <= 21.06", "exp(x) >= 1 + x + x^2/2 + x^3/6",
+                            "cosh(x) <= exp(x^2/2)", "(2*x + 3*sin(2*x))^2 >= (x^2 + 3*sin(x)^2)/16"}) {
+    CAPTURE(claim);
+    CHECK(replayed_verdict(head + claim) == "proved");
+  }
+  // Each fails somewhere on the ray: far out, at its start, by a hair, or past a pole.
+  for (const char* claim : {"t^2*exp(-t/1e9) <= 1e17", "exp(t) > 1 + t", "exp(t - 5) >= t - 4 + 1e-30",
+                            "t != 3 implies exp(-t) + 1/(t - 3) <= 2", "t^2*(sin(t) + 1 - 1e-30) >= -1"}) {
+    CAPTURE(claim);
+    for (const int leftward : {0, 1}) {
+      const Step step = Step("ray").set("leftward", leftward).set("start", 0);
+      CHECK_FALSE(establishes(head + claim, step));
+      for (const int exponential : {0, 1})
+        CHECK_FALSE(establishes(head + claim, Step(step).set("exponential", exponential)));
+    }
+  }
+  CHECK(establishes(head + "exp(t) >= 1 + t", Step("ray").set("leftward", 0).set("start", 0).set("exponential", 0)));
 }

@@ -5,51 +5,25 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
-#include "expr/singularities.hpp"
+#include "kernel/cover/kinked_term.hpp"
 #include "kernel/ranges.hpp"
 
 namespace basin {
 namespace {
 
-/// The term with each of `signs` written once, times its coefficient, in the addends that are affine in them. Otherwise
-/// a sign that ranges over [-1, 1] would count in full at each occurrence, even where its coefficient is zero.
-Expr collect_signs(Expr term, const std::vector<Expr>& signs) {
-  Graph& graph = term.graph();
-  Substitution to_zero;
-  for (const Expr sign : signs) to_zero[sign] = graph.constant(0);
-  const auto collected = [&](Expr part) {
-    std::vector<Expr> products = gradient(part, signs);
-    for (std::size_t i = 0; i < signs.size(); ++i) products[i] = signs[i] * products[i];
-    return substitute(part, to_zero) + sum(graph, products);
-  };
-  if (is_affine(term, signs)) return collected(term);
-  std::vector<Expr> affine, others;
-  for (const auto& [factor, rest] : addends_of(term))
-    (is_affine(rest, signs) ? affine : others).push_back(factor * rest);
-  return collected(sum(graph, affine)) + sum(graph, others);
-}
-
 /// The outputs that Enclosures describes.
 ///
-/// A term with signs is F(x, s(x)) for a continuous F. Its Taylor form is that of F in x, with each s standing for
-/// every value that it takes on the box: so the signs are hidden while differentiating and while moving to the centre.
-/// Each comes back as the unsimplified max(s, s). As a plain sign it could cancel against one that differentiation
-/// brought in, which stands for the value at another point.
-std::vector<Expr> enclosure_terms(Expr term, int order, std::span<const Expr> expanded, std::span<const Expr> centres) {
-  Substitution hide, reveal, to_centre;
-  std::vector<Expr> signs;
-  for (const Expr node : postorder(term)) {
-    if (node.op() != Op::sign) continue;
-    const Expr stand_in = term.graph().variable("#sign" + std::to_string(hide.size()));
-    hide[node] = stand_in;
-    reveal[stand_in] = term.graph().make(Op::max, {}, node, node);
-    signs.push_back(stand_in);
-  }
+/// With `tangents`, the Taylor form is that of a term above it. A closure only bounds an inequality from above.
+std::vector<Expr> enclosure_terms(Expr term, int order, bool tangents, std::span<const Expr> expanded,
+                                  std::span<const Expr> centres) {
+  const KinkedTerm kinked(term);
+  Substitution to_centre;
   for (std::size_t i = 0; i < expanded.size(); ++i) to_centre[expanded[i]] = centres[i];
-  const Expr continuous = signs.empty() ? term : collect_signs(substitute(term, hide), signs);
-  if (order == 0) return {signs.empty() ? term : substitute(continuous, reveal)};
-  const std::vector<Expr> slopes = gradient(continuous, expanded);
-  std::vector<Expr> outputs{continuous, substitute(continuous, to_centre)};
+  const Expr continuous = kinked.collected();
+  if (order == 0) return kinked.revealed({continuous});
+  const Expr bounded = tangents ? kinked.above_by_tangents(expanded, to_centre) : continuous;
+  const std::vector<Expr> slopes = gradient(bounded, expanded);
+  std::vector<Expr> outputs{continuous, substitute(bounded, to_centre)};
   outputs.insert(outputs.end(), slopes.begin(), slopes.end());
   if (order == 2) {
     const std::vector<Expr> at_centre = substitute(slopes, to_centre);
@@ -59,7 +33,7 @@ std::vector<Expr> enclosure_terms(Expr term, int order, std::span<const Expr> ex
       outputs.insert(outputs.end(), row.begin(), row.end());
     }
   }
-  return hide.empty() ? outputs : substitute(outputs, reveal);
+  return kinked.revealed(std::move(outputs));
 }
 
 }  // namespace
@@ -77,6 +51,12 @@ CoverModel::CoverModel(const Goal& goal, const Step& step)
       expanded_(step.indices("expanded", goal.coordinates().size())),
       inputs_(goal.coordinates().begin(), goal.coordinates().end()) {
   for (const std::size_t which : step.indices("atoms", goal.atoms().size())) atoms_.push_back(goal.atoms()[which]);
+  has_tangents_.resize(atoms_.size());
+  for (const std::size_t which : step.indices("tangents", atoms_.size())) {
+    require(atoms_[which].relation == Relation::positive || atoms_[which].relation == Relation::nonnegative,
+            "tangents bound only an inequality");
+    has_tangents_[which] = true;
+  }
   require(orders_.size() == atoms_.size() && atoms_.size() < 65'536, "each atom needs an order");
   require(std::adjacent_find(expanded_.begin(), expanded_.end(), std::greater_equal()) == expanded_.end(),
           "the expanded coordinates must ascend");
@@ -94,8 +74,8 @@ const Tape& CoverModel::tape(std::size_t atom, int order) {
   if (!tape) {
     std::vector<Expr> expanded;
     for (const std::size_t which : expanded_) expanded.push_back(inputs_[which]);
-    tape = std::make_unique<Tape>(
-        inputs_, enclosure_terms(atoms_[atom].term, order, expanded, std::span(inputs_).subspan(root_.size())));
+    tape = std::make_unique<Tape>(inputs_, enclosure_terms(atoms_[atom].term, order, has_tangents_[atom], expanded,
+                                                           std::span(inputs_).subspan(root_.size())));
   }
   return *tape;
 }

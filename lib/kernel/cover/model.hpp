@@ -44,6 +44,8 @@ struct Enclosures {
 
 /// A `cover` step picks "atoms" of the goal, gives the highest Taylor form for each in "orders", and lists the
 /// coordinates to expand in as "expanded". The other coordinates stay whole intervals in every form, as do signs.
+/// The forms of those picked atoms that "tangents" lists replace kinks by their branches at the centre, where that can
+/// only raise the atom.
 class CoverModel {
  public:
   /// Throws Rejected.
@@ -63,6 +65,7 @@ class CoverModel {
  private:
   std::vector<Atom> atoms_;
   std::vector<std::size_t> orders_, expanded_;
+  std::vector<bool> has_tangents_;
   std::vector<Expr> inputs_;
   std::vector<Interval> root_;
   bool is_empty_ = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "expr/build.hpp"
+
 namespace basin {
 namespace {
 
@@ -70,6 +72,34 @@ Polynomial with_sides_squared(const Goal& goal, Expr term, Expansion& expansion)
     polynomial = without_squared_radicals(a * a - b * b, expansion);
   }
   return polynomial;
+}
+
+std::optional<NormComparison> as_norm_comparison(const Goal& goal) {
+  if (goal.literals().empty()) return std::nullopt;
+  const Formula& last = goal.literals().back();
+  if (last.kind() != Formula::Kind::every_entry || !last.term().shape().is_scalar() ||
+      (last.relation() != Relation::positive && last.relation() != Relation::nonnegative))
+    return std::nullopt;
+  const std::vector<Addend> addends = addends_of(last.term());
+  for (std::size_t which = 0; which < 2 && addends.size() == 2; ++which) {
+    const Addend &left = addends[which], &right = addends[1 - which];
+    if (left.factor.sign() < 0 || left.rest.op() != Op::sqrt || right.rest.op() != Op::multiply) continue;
+    Expr factor = right.rest.operand(0), root = right.rest.operand(1);
+    if (root.op() != Op::sqrt || root.is_constant()) std::swap(factor, root);
+    if (root.op() == Op::sqrt && !factor.is_constant())
+      return NormComparison{square(left.factor) * left.rest.operand(), -right.factor * factor, root.operand()};
+  }
+  return std::nullopt;
+}
+
+// At a solution c is defined. Unless it is negative, neither side is, so their squares compare as they do.
+std::vector<Goal> square_sides_rule(const Goal& goal, const Step& /*step*/, Precision /*precision*/) {
+  const std::optional<NormComparison> sides = as_norm_comparison(goal);
+  require(sides.has_value(), "the last literal does not compare two roots");
+  const std::size_t last = goal.literals().size() - 1;
+  const Expr difference = sides->left_square - square(sides->factor) * sides->radicand;
+  return {goal.replacing(last, is_positive(-sides->factor)),
+          goal.replacing(last, Formula::every_entry(difference, goal.literals().back().relation()))};
 }
 
 }  // namespace basin

@@ -27,11 +27,28 @@ Expr function_of_pairing(Expr term, const Goal& goal, const Region& region) {
       continue;
     }
     for (const int sign : {1, -1}) {
-      if (term == dot(member->element, sign * (region.variable - region.anchor)))
+      if (term == dot(member->element, sign > 0 ? region.variable - region.anchor : region.anchor - region.variable))
         return sign * normal_form(member->set.function()(region.variable));
     }
   }
   return {};
+}
+
+/// Writes dot(v, z) as dot(v, z - p) + dot(v, p), for each variable v other than z.
+Combination with_pairings_joined(const Combination& terms, const Region& region) {
+  Combination joined = terms;
+  for (const auto& [term, factor] : terms) {
+    if (term.op() != Op::sum || term.operand().op() != Op::multiply) continue;
+    for (const Expr v : term.operand().operands()) {
+      if (v.op() != Op::variable || v.shape() != region.variable.shape() || term != dot(v, region.variable) ||
+          v == region.variable)
+        continue;
+      add_to(joined, term, -factor);
+      add_to(joined, terms_of(dot(v, region.anchor)), factor);
+      add_to(joined, terms_of(dot(v, region.variable - region.anchor)), factor);
+    }
+  }
+  return joined;
 }
 
 /// Anchored where a distance among the terms is measured from, or else as the likeliest frame is.
@@ -91,16 +108,19 @@ BallClaim ball_claim_of(const Goal& goal) {
   const Combination terms = terms_of(normal_form(-goal.literals().back().term()));
   BallClaim claim;
   claim.frame.moving = region_measured(terms, goal);
-  const Expr offset = claim.frame.variable() - claim.frame.moving.anchor;
+  const auto is_squared_distance = [&](Expr term) {
+    const auto offset = as_squared_distance(term);
+    return offset && offset->variable == claim.frame.variable() && offset->centre == claim.frame.moving.anchor;
+  };
   Expr values = goal.graph().constant(0), paired;
   claim.constant = claim.curvature = claim.steepness = values;
-  for (const auto& [term, factor] : terms) {
+  for (const auto& [term, factor] : with_pairings_joined(terms, claim.frame.moving)) {
     const auto [scale, core] = without_factors(factor * term);
     if (term.is_constant()) {
       claim.constant = claim.constant + factor * term;
-    } else if (core == sqrt(sqnorm(offset)) || core == sqrt(sqnorm(-offset))) {
+    } else if (core.op() == Op::sqrt && is_squared_distance(core.operand())) {
       claim.steepness = claim.steepness - scale;
-    } else if (core == sqnorm(offset) || core == sqnorm(-offset)) {
+    } else if (is_squared_distance(core)) {
       claim.curvature = claim.curvature + scale;
     } else if (const Expr function = paired ? Expr() : function_of_pairing(core, goal, claim.frame.moving)) {
       paired = scale * function;

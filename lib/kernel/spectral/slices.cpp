@@ -87,12 +87,41 @@ Expr whole_node(Expr node) {
   return factor * matmul(widened(rest.operand(0), slice.positions(), slice.operand().size()), slice.operand());
 }
 
+bool is_vector_slice(Expr node) { return is_slice(node) && node.op() == Op::gather && node.shape().rank() == 1; }
+
+/// Whether two slices of one vector are added, as in z[1:] - z[:-1].
+bool adds_slices(Expr node) {
+  if (node.op() != Op::add && node.op() != Op::subtract) return false;
+  const Expr a = split_factor(node.operand(0)).rest, b = split_factor(node.operand(1)).rest;
+  return is_vector_slice(a) && is_vector_slice(b) && a.operand() == b.operand();
+}
+
+/// The matrix that takes these positions from a vector of `width` entries.
+Expr selection(Graph& graph, std::span<const std::uint32_t> positions, std::size_t width) {
+  if (positions.size() * width > max_widened_entries) throw TooLarge("a matrix that takes a slice is too large");
+  std::vector<double> entries(positions.size() * width);
+  for (std::size_t i = 0; i < positions.size(); ++i) entries[i * width + positions[i]] = 1;
+  return graph.data(Block(std::move(entries)), {positions.size(), width});
+}
+
+/// Writes a slice, and the scattering that is its transpose, as products with a matrix.
+Expr as_product(Expr node) {
+  const auto [factor, rest] = split_factor(node);
+  if (is_vector_slice(rest))
+    return factor * matmul(selection(node.graph(), rest.positions(), rest.operand().size()), rest.operand());
+  if (rest.op() != Op::scatter || rest.shape().rank() != 1 || rest.operand().shape().rank() != 1) return node;
+  return factor * matmul(transpose(selection(node.graph(), rest.positions(), rest.size())), rest.operand());
+}
+
 }  // namespace
 
 Expr without_slices(Expr expr) {
   const std::vector<Expr> nodes = postorder(expr);
   const auto multiplies_slice = [](Expr node) { return is_constant_times_vector(node) && is_slice(node.operand(1)); };
-  if (std::none_of(nodes.begin(), nodes.end(), multiplies_slice)) return expr;
+  if (std::none_of(nodes.begin(), nodes.end(), multiplies_slice)) {
+    if (std::none_of(nodes.begin(), nodes.end(), adds_slices)) return expr;
+    expr = rewrite({&expr, 1}, [](Expr, Expr node) { return as_product(node); }).front();
+  }
   return rewrite({&expr, 1}, [](Expr, Expr node) { return whole_node(node); }).front();
 }
 

@@ -2,10 +2,14 @@
 #include <fmt/core.h>
 
 #include "expr/build.hpp"
+#include "expr/vectorise.hpp"
 #include "language/builtins/builtins.hpp"
 
 namespace basin {
 namespace {
+
+/// Shorter sums stay as they are written.
+constexpr std::size_t min_rows = 8;
 
 using Combine = Expr (*)(Expr, Expr);
 
@@ -63,7 +67,11 @@ Expr sum_along(const Call& call, Expr terms) {
 Value total(const Call& call) {
   if (reduces_one_array(call)) return sum_along(call, call[0].array());
   if (call.size() == 0) return call.graph().constant(0);
-  if (!call[0].is<SetPointer>()) return fold(call, items_of(call), [](Expr a, Expr b) { return a + b; });
+  if (!call[0].is<SetPointer>()) {
+    const std::vector<Expr> items = items_of(call);
+    const Expr rows = items.size() >= min_rows ? as_function_of_rows(items) : Expr();
+    return rows ? sum(rows) : fold(call, items, [](Expr a, Expr b) { return a + b; });
+  }
   Operand result = call[0];
   for (std::size_t i = 1; i < call.size(); ++i)
     result.value = operate(Call(call.elaborator, "+", call.span, {result, call[i]}));

@@ -147,6 +147,8 @@ struct Searches {
     if (polynomial && degree <= 2) shares = {4, 1};
     const auto is_bounded = [](const Range& range) { return range.is_bounded(); };
     if (!std::all_of(goal.ranges().begin(), goal.ranges().end(), is_bounded)) shares = {4, 4};
+    // A long sum of other functions has a symbol for each, and is left to splitting first.
+    if (!polynomial && shares.shallow < 1 && goal.scalar_cost() > 300) shares = {1.0 / 32, 1.0 / 64};
     // Expanding a long polynomial in rationals takes as long as a sum of squares, which usually succeeds.
     if (polynomial && shares.shallow < 1 && goal.scalar_cost() > 300) first_level = 1;
 

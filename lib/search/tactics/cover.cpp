@@ -46,13 +46,25 @@ bool is_implied_by_ranges(const Goal& goal, const Atom& atom) {
   return truth_of(runner.output(0), atom.relation) == Truth::yes;
 }
 
+bool has_kinked_addend(Expr term) {
+  const std::vector<Addend> addends = addends_of(term);
+  const std::vector<Expr> nodes = postorder(term);
+  return std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::sign; }) ||
+         std::any_of(addends.begin(), addends.end(), [](const Addend& addend) {
+           return addend.factor.sign() < 0 && (addend.rest.op() == Op::abs || addend.rest.op() == Op::max);
+         });
+}
+
 Plan::Plan(const Goal& goal) {
-  std::vector<Rational> atoms, orders, expanded;
+  std::vector<Rational> atoms, orders, expanded, tangents;
   std::vector<Expr> terms;
   for (std::size_t i = 0; i < goal.atoms().size(); ++i) {
     if (is_implied_by_ranges(goal, goal.atoms()[i])) continue;
     atoms.emplace_back(i);
     terms.push_back(goal.atoms()[i].term);
+    const Relation relation = goal.atoms()[i].relation;
+    if ((relation == Relation::positive || relation == Relation::nonnegative) && has_kinked_addend(terms.back()))
+      tangents.emplace_back(terms.size() - 1);
   }
   // Splitting cannot narrow a sign's value at its kink, nor a Taylor remainder's unknown point.
   std::unordered_set<Expr> varying(terms.begin(), terms.end());
@@ -83,6 +95,7 @@ Plan::Plan(const Goal& goal) {
     set_up += operations_per_node * static_cast<double>(nodes.size() * (is_curved ? 6 + 2 * dimension : 5));
   }
   step.set("atoms", std::move(atoms)).set("orders", std::move(orders)).set("expanded", std::move(expanded));
+  if (!tangents.empty()) step.set("tangents", std::move(tangents));
 }
 
 /// A cover goes on from one level of effort to the next.

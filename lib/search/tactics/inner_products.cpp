@@ -4,6 +4,7 @@
 
 #include "expr/build.hpp"
 #include "kernel/rules/shift.hpp"
+#include "kernel/rules/squaring.hpp"
 #include "search/tactics/algebra.hpp"
 #include "search/tactics/structure.hpp"
 
@@ -82,6 +83,13 @@ bool can_shift(const Goal& goal) { return !redundant_variables(goal).empty(); }
 
 Outcome try_shift(Solver& solver, const Goal& goal, Effort effort) {
   return can_shift(goal) ? solver.apply(goal, Step("shift"), effort) : Outcome::exhausted();
+}
+
+Outcome try_squaring_sides(Solver& solver, const Goal& goal, Effort effort) {
+  if (!as_norm_comparison(goal)) return Outcome::exhausted();
+  Outcome outcome = solver.apply(goal, Step("square_sides"), effort);
+  outcome.lead = 1;
+  return outcome;
 }
 
 Outcome try_inner_products(Solver& solver, const Goal& goal, Effort effort) {

@@ -29,11 +29,13 @@ std::optional<std::size_t> literal_to_split(const Goal& goal) {
 }
 
 /// One pass in doubles over whole arrays, which spares most goals their expansion into terms.
-bool is_nonzero_somewhere(Expr expr) {
+bool is_nonzero_at_sample(Expr expr, double scale) {
+  const UpwardRounding rounding;
   Evaluator<Interval> evaluate;
   for (const Expr variable : variables_of(expr)) {
     std::vector<Interval> values;
-    for (std::size_t i = 0; i < variable.size(); ++i) values.push_back(sample_value(variable, i).to_interval());
+    for (std::size_t i = 0; i < variable.size(); ++i)
+      values.push_back(Interval::exactly(scale * sample_value(variable, i).to_interval().lower()));
     evaluate.bind(variable, std::move(values));
   }
   const std::vector<Interval>& values = evaluate(expr);
@@ -53,7 +55,8 @@ Outcome identity_tactic(Solver& solver, const Goal& goal, Effort effort) {
   const Formula& last = goal.literals().back();
   if (!last.is_comparison() || satisfies(0, last.relation())) return Outcome::exhausted();
   if (100 * static_cast<double>(goal.scalar_cost()) > effort.operations()) return Outcome::needs_effort();
-  if (is_nonzero_somewhere(last.term())) return Outcome::exhausted();
+  // The second sample serves where the term has a value only near 0.
+  if (is_nonzero_at_sample(last.term(), 1) || is_nonzero_at_sample(last.term(), 1.0 / 64)) return Outcome::exhausted();
   return solver.apply(goal, Step("identity").set("literal", goal.literals().size() - 1), effort);
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "expr/evaluate.hpp"
+#include "kernel/rules/radial.hpp"
 #include "search/algebra/peak.hpp"
 #include "search/algebra/rounding.hpp"
 #include "search/tactics/structure.hpp"
@@ -169,9 +170,16 @@ bool one_addend_ties_all(const Goal& goal) {
   return false;
 }
 
+// There only the multipliers of a few kinks come apart, which leaves the rest as hard as it was.
+bool is_face_with_signs(const Goal& goal) {
+  if (std::none_of(goal.variables().begin(), goal.variables().end(), is_radial_distance)) return false;
+  const std::vector<Expr> nodes = postorder(goal.atoms().back().term);
+  return std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::sign; });
+}
+
 // Scalar parameters may tie the entries of an array together; then the parts share them.
 std::optional<std::vector<std::size_t>> shared_coordinates(const Goal& goal) {
-  if (one_addend_ties_all(goal)) return std::nullopt;
+  if (one_addend_ties_all(goal) || is_face_with_signs(goal)) return std::nullopt;
   const std::size_t last = goal.atoms().size() - 1;
   std::vector<std::size_t> shared;
   if (Cut(goal, {last}, shared).separates()) return shared;

@@ -73,12 +73,19 @@ Outcome prove_absolute_sum(Solver& solver, const Goal& goal, Effort effort, cons
   return Outcome::exhausted();
 }
 
-/// The unit vectors that the last literal mentions, and the coordinate vectors of the entries that it reads.
+/// The vectors that the literals mention, and the coordinate vectors of the entries that they read; the last one's
+/// first.
 std::vector<std::vector<Rational>> atoms_named_by(const Goal& goal, Expr point) {
+  constexpr std::size_t max_atoms = 16;
   std::vector<std::vector<Rational>> atoms;
-  for (const Expr node : postorder(goal.literals().back().term())) {
+  std::vector<Expr> terms;
+  for (auto literal = goal.literals().rbegin(); literal != goal.literals().rend(); ++literal) {
+    if (literal->is_comparison()) terms.push_back(literal->term());
+  }
+  for (const Expr node : postorder(terms)) {
+    if (atoms.size() >= max_atoms) break;
     std::vector<Rational> atom;
-    if (node.op() == Op::entry && node.operand() == point) {
+    if (node.op() == Op::entry && node.operand().op() == Op::variable && node.operand().shape() == point.shape()) {
       atom.resize(point.size());
       atom[node.index()] = 1;
     } else if (!node.is_constant() && is_elementwise(node.op())) {

@@ -35,6 +35,14 @@ int first_level(const Goal& goal, std::size_t pass) {
   return is_large(goal) ? static_cast<int>(pass) : passes[pass].level;
 }
 
+bool has_array_structure(const Goal& goal) {
+  if (goal.literals().empty() || !is_scalar_inequality(goal.literals().back())) return false;
+  const Expr term = goal.literals().back().term();
+  const std::vector<Expr> nodes = postorder({&term, 1}, [](Expr node) { return node.is_constant(); });
+  return nodes.size() <= max_nodes &&
+         std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::sum && !node.is_constant(); });
+}
+
 /// `unfinished` if the goal has a suitable form in this frame.
 Outcome prove(Solver& solver, const Goal& goal, Effort effort, const Frame& frame, std::size_t index,
               const Pass& pass) {
@@ -61,16 +69,17 @@ Outcome prove(Solver& solver, const Goal& goal, Effort effort, const Frame& fram
 
 }  // namespace
 
-bool is_large(const Goal& goal) { return goal.scalar_cost() > 4000; }
+bool is_large(const Goal& goal) { return goal.scalar_cost() > large_cost; }
+
+Outcome spectral_proof(Solver& solver, const Goal& goal) {
+  if (!has_array_structure(goal)) return Outcome::exhausted();
+  const std::vector<Frame> frames = frames_of(goal, goal.literals().back().term());
+  return frames.empty() ? Outcome::exhausted() : prove(solver, goal, {}, frames.front(), 0, passes[0]);
+}
 
 Outcome spectral_tactic(Solver& solver, const Goal& goal, Effort effort) {
-  if (goal.literals().empty() || !is_scalar_inequality(goal.literals().back())) return Outcome::exhausted();
+  if (!has_array_structure(goal)) return Outcome::exhausted();
   const Expr term = goal.literals().back().term();
-  const std::vector<Expr> nodes = postorder({&term, 1}, [](Expr node) { return node.is_constant(); });
-  const bool has_sum =
-      std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::sum && !node.is_constant(); });
-  if (!has_sum || nodes.size() > max_nodes) return Outcome::exhausted();
-
   std::size_t& next_pass = solver.state<SpectralState>(goal).next_pass;
   if (next_pass == std::size(passes)) return Outcome::exhausted();
   const Pass pass = passes[next_pass];

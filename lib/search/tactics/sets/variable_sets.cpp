@@ -20,6 +20,13 @@ using set_rules::Hull;
 
 constexpr int max_isolated_points = 6;
 
+/// Listing branches takes about a millisecond for each, so longer lists wait for more effort.
+struct BranchLimit {
+  int level;
+  std::size_t count;
+};
+constexpr BranchLimit branch_limits[] = {{0, 16}, {2, 64}, {4, set_rules::max_branches}};
+
 // One way to reduce the goal. Without a reduction, its subgoals only serve to find counterexamples.
 struct Way {
   std::optional<Reduction> reduction;
@@ -41,6 +48,8 @@ struct Plan {
   explicit Plan(const Goal& /*goal*/) {}
 
   std::optional<std::vector<Way>> ways;
+  /// The one to try next, if the branches were too many so far.
+  std::optional<std::size_t> branch_limit;
   bool has_isolated = false;
   int isolated_before = 0;
 };
@@ -74,11 +83,20 @@ Expr plain_member(const ConvexSet& set) {
   return ScalarFunction{function.parameter, gradient(function.body, function.parameter)}(set.point());
 }
 
+std::optional<std::vector<clarke::Extreme>> few_extremes(const ConvexSet& set, std::size_t max_count) {
+  try {
+    return clarke::extremes_of(set, max_count);
+  } catch (const TooLarge&) {
+    return std::nullopt;
+  }
+}
+
 class Planner {
  public:
-  Planner(Solver& solver, const Goal& goal, std::size_t literal) : solver_(solver), goal_(goal), literal_(literal) {}
+  Planner(Solver& solver, const Goal& goal, std::size_t literal, Plan& plan)
+      : solver_(solver), goal_(goal), literal_(literal), branch_limit_(plan.branch_limit), ways_(*plan.ways) {}
 
-  std::vector<Way> ways() && {
+  void add_first_ways() {
     const Formula& literal = goal_.literals()[literal_];
     const auto* membership = literal.predicate_as<Membership>();
     if (membership == nullptr) {
@@ -90,7 +108,22 @@ class Planner {
     } else {
       add_for_moving_set(*membership);
     }
-    return std::move(ways_);
+  }
+
+  // Unlike multipliers, branches leave out the pieces that are never reached; but there may be many.
+  void add_branches(std::size_t limit) {
+    const ConvexSet& set = held_membership(goal_.literals()[literal_])->set;
+    const auto extremes = few_extremes(set, branch_limits[limit].count);
+    branch_limit_.reset();
+    if (!extremes) {
+      if (limit + 1 < std::size(branch_limits)) branch_limit_ = limit + 1;
+    } else if (!add(Step("member_branches"), static_cast<int>(limit))) {
+      add_smooth_cases(extremes->size());
+    } else if (extremes->size() == 1) {
+      ways_.pop_back();
+    } else {
+      for (const auto& extreme : *extremes) ways_.back().members.push_back(extreme.member);
+    }
   }
 
  private:
@@ -145,28 +178,14 @@ class Planner {
     for (const Step& step : set_search::monotone_steps(goal_, literal_)) {
       if (add(step)) ways_.back().is_faithful = false;
     }
-    if (scalar_cost(membership.set.operands()) <= max_scalar_cost / 100) add_branches(membership);
+    if (scalar_cost(membership.set.operands()) <= max_scalar_cost / 100) add_branches(0);
     if (scalar_cost(membership.set.operands()) <= max_scalar_cost) add_multipliers(delay);
   }
 
-  // Unlike multipliers, branches leave out the pieces that are never reached; but there may be many.
-  void add_branches(const Membership& membership) {
-    constexpr std::size_t few = 16;
-    if (!add(Step("member_branches"))) return add_smooth_cases();
-    const auto extremes = clarke::extremes_of(membership.set, set_rules::max_branches);
-    for (const auto& extreme : *extremes) {
-      ways_.back().members.push_back(extreme.member);
-    }
-    const std::size_t count = ways_.back().members.size();
-    ways_.back().delay = count <= few ? 0 : count <= 4 * few ? 1 : 2;
-    if (count == 1) ways_.pop_back();
-  }
-
   // An equation on a member may have only irrational solutions, which a box can hold where the function is smooth.
-  void add_smooth_cases() {
+  void add_smooth_cases(std::size_t count) {
     constexpr std::size_t max_count = 32;
-    const auto extremes = clarke::extremes_of(held_membership(goal_.literals()[literal_])->set, max_count);
-    for (std::size_t k = 0; extremes && k < extremes->size(); ++k) {
+    for (std::size_t k = 0; count <= max_count && k < count; ++k) {
       try {
         const Goal narrowed = set_rules::on_branch(goal_, Step("point").set("literal", literal_).set("branch", k));
         ways_.push_back({.reduction = {}, .subgoals = {narrowed}, .delay = 2, .branch = k});
@@ -179,7 +198,8 @@ class Planner {
   Solver& solver_;
   const Goal& goal_;
   std::size_t literal_;
-  std::vector<Way> ways_;
+  std::optional<std::size_t>& branch_limit_;
+  std::vector<Way>& ways_;
 };
 
 class Pursuit {
@@ -188,8 +208,8 @@ class Pursuit {
       : solver_(solver), goal_(goal), literal_(literal), effort_(effort), plan_(solver.state<Plan>(goal)) {}
 
   Outcome run() {
-    if (!plan_.ways) plan_.ways = Planner(solver_, goal_, literal_).ways();
-    bool unfinished = false;
+    extend_plan();
+    bool unfinished = plan_.branch_limit.has_value();
     for (std::size_t k = 0; k < plan_.ways->size(); ++k) {
       const Way way = (*plan_.ways)[k];
       if (way.is_spent) continue;
@@ -202,6 +222,20 @@ class Pursuit {
   }
 
  private:
+  /// Works on a copy, so that an interruption leaves no half plan.
+  void extend_plan() {
+    const auto is_due = [&](const Plan& plan) {
+      return plan.branch_limit && branch_limits[*plan.branch_limit].level <= effort_.level;
+    };
+    if (plan_.ways && !is_due(plan_)) return;
+    Plan plan = plan_;
+    if (!plan.ways) plan.ways.emplace();
+    Planner planner(solver_, goal_, literal_, plan);
+    if (!plan_.ways) planner.add_first_ways();
+    while (is_due(plan)) planner.add_branches(*plan.branch_limit);
+    plan_ = std::move(plan);
+  }
+
   Outcome follow(const Way& way) {
     std::vector<Proof> premises;
     bool unfinished = false;
