@@ -38,6 +38,18 @@ std::string_view take_until(std::string_view& text, char separator) {
   return piece;
 }
 
+/// Enclosures in midpoint-radius form need not shrink with every added bit, so a rule gets a second chance.
+std::vector<Goal> replay_rule(const Goal& goal, const Step& step) {
+  const Rule rule = rule_named(step.rule());
+  try {
+    return rule(goal, step, precision_of(step, replay_bits));
+  } catch (const Rejected&) {
+    return rule(goal, step, precision_of(step, retry_bits));
+  }
+}
+
+}  // namespace
+
 Step parse_step(std::string_view line) {
   // With exponents, a short line could otherwise fill the memory.
   const std::size_t most_bits = (std::size_t{1} << 28U) + 64 * line.size();
@@ -58,18 +70,6 @@ Step parse_step(std::string_view line) {
   }
   return step;
 }
-
-/// Enclosures in midpoint-radius form need not shrink with every added bit, so a rule gets a second chance.
-std::vector<Goal> replay_rule(const Goal& goal, const Step& step) {
-  const Rule rule = rule_named(step.rule());
-  try {
-    return rule(goal, step, precision_of(step, replay_bits));
-  } catch (const Rejected&) {
-    return rule(goal, step, precision_of(step, retry_bits));
-  }
-}
-
-}  // namespace
 
 void write_decision(std::ostream& stream, const Claim& claim, const Decision& decision) {
   stream << "claim " << name_of(decision.verdict()) << ' ' << claim.name << '\n';

@@ -11,6 +11,9 @@ namespace basin {
 
 inline constexpr int certificate_version = 1;
 
+/// Reads a step from its line. Throws Rejected.
+[[nodiscard]] Step parse_step(std::string_view line);
+
 /// Writes the claim's line and its steps. The decision must have been found with its cells kept.
 void write_decision(std::ostream& stream, const Claim& claim, const Decision& decision);
 

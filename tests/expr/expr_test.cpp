@@ -6,6 +6,7 @@
 #include "expr/evaluate.hpp"
 #include "expr/formula.hpp"
 #include "expr/identity.hpp"
+#include "expr/krawczyk.hpp"
 #include "expr/polynomial.hpp"
 #include "expr/power_divider.hpp"
 #include "expr/print.hpp"
@@ -181,6 +182,9 @@ TEST_CASE("identities are recognised, and near misses are not", "[expr]") {
   const std::vector<Expr> zeros = {
       square(sin(x)) + square(cos(x)) - 1,
       sin(2 * x + y) - 2 * sin(x) * cos(x) * cos(y) - cos(2 * x) * sin(y),
+      sin(x - y) + sin(y) * cos(x) - sin(x) * cos(y),
+      pow(abs(x), 3) - square(x) * abs(x),
+      exp(log(-2 * x) + y) + 2 * x * exp(y),
       exp(x + y) - exp(x) * exp(y),
       square(cosh(x)) - square(sinh(x)) - 1,
       (square(x) - square(y)) / (x - y) - x - y,
@@ -202,6 +206,40 @@ TEST_CASE("identities are recognised, and near misses are not", "[expr]") {
     CAPTURE(other);
     CHECK_FALSE(is_identically_zero(other));
   }
+}
+
+TEST_CASE("multiples of pi and bounds on roots are simplified with their signs", "[expr]") {
+  Graph graph;
+  for (int sevenths = -15; sevenths <= 15; ++sevenths) {
+    const Expr angle = Rational(sevenths, 7) * graph.pi();
+    CHECK(overlap(enclose(sin(angle)), sin(enclose(angle))));
+    CHECK(overlap(enclose(cos(angle)), cos(enclose(angle))));
+  }
+  const Expr x = graph.variable("x");
+  CHECK(is_positive(sqrt(x) + 1).substitute({{x, graph.constant(0)}}).is_true());
+  CHECK(is_nonnegative(-1 - sqrt(x)).substitute({{x, graph.constant(0)}}).is_false());
+}
+
+TEST_CASE("each function without a power series at a point is singular there", "[expr]") {
+  Graph graph;
+  const Expr x = graph.variable("x"), zero = graph.constant(0);
+  for (const Expr body : {sqrt(x), pow(x, graph.constant(Rational(3, 2))), asin(1 - x), acos(x - 1), sign(x, zero)}) {
+    const Formula singular = Formula::any(singularities_of({x, body}));
+    CAPTURE(body);
+    CHECK(singular.substitute({{x, zero}}).is_true());
+    CHECK(singular.substitute({{x, graph.constant(1)}}).is_false());
+  }
+}
+
+TEST_CASE("Krawczyk's test needs the zero in its box, and encloses it however slowly it converges", "[expr]") {
+  Graph graph;
+  const Expr x = graph.variable("x");
+  const SecondOrder derivatives({x, square(x - 1) / 2});
+  const Matrix<double> timid(1, 1, std::vector{0.25});
+  const Isolation beside{{1.5}, {0.4}, timid}, around{{1.25}, {1}, timid};
+  CHECK_FALSE(Krawczyk<BigInterval>(derivatives, beside, {}).contraction());
+  Krawczyk<BigInterval> test(derivatives, around, {});
+  CHECK(contains(test.enclose_zero(test.contraction().value()).front(), 1));
 }
 
 TEST_CASE("nodes that share a hash are still ordered", "[expr]") {

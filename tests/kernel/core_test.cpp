@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "expr/build.hpp"
 #include "expr/map_leaves.hpp"
 #include "kernel/certificate.hpp"
 #include "kernel/cover/cell.hpp"
@@ -98,10 +99,9 @@ TEST_CASE("data that agree to double precision are not taken for the same", "[ke
   CHECK_FALSE(proves(start + " + 1e30*(sqnorm(B @ z) - sqnorm(A @ z))", step));
 }
 
-TEST_CASE("a witness that chooses a place does not choose it for an earlier hazard", "[kernel]") {
-  const Document document = read_claim_text(
-      "def f(x) = acos(cos(x)) + log(x + 1)\nclaim c: 0 in goldstein(f, 0, 2) and "
-      "0 in goldstein(f, 1, 3)");
+TEST_CASE("a witness does not choose the place of a hazard that it must avoid", "[kernel]") {
+  const Document document =
+      read_claim_text("def f(t) = grad(abs, t) + log(t + 1)\nvar x in [-2, 2]\nclaim c: x > 0 implies convex(f, x)");
   const Claim& claim = document.claims.back();
   std::size_t bound = 0;
   for (std::size_t hazard = 0; hazard < claim.hazards.size(); ++hazard) {
@@ -115,6 +115,42 @@ TEST_CASE("a witness that chooses a place does not choose it for an earlier haza
     }));
   }
   CHECK(bound > 0);
+  CHECK(refutation_goal(claim).variables().size() == 1);
+}
+
+TEST_CASE("evidence counts only for the goal that it is about", "[kernel]") {
+  const Document document = read_claim_text("var x in [0, 1]\nclaim right: x < 2\nclaim wrong: x < 1");
+  const Claim &right = document.claims[0], &wrong = document.claims[1];
+  const Proof proof = Reduction(obligations(right, Verdict::proved).back(), Step("evaluate")).close();
+  CHECK(Decision(right, Verdict::proved, {proof}).verdict() == Verdict::proved);
+  CHECK_THROWS_AS(Decision(wrong, Verdict::proved, {proof}), Rejected);
+  CHECK_THROWS_AS(Decision(right, Verdict::proved, {}), Rejected);
+  CHECK_THROWS_AS(obligations(right, Verdict::refuted), Rejected);
+
+  const Witness witness = Exhibit(refutation_goal(wrong), parse_step("point values=1")).close();
+  CHECK(Decision(wrong, witness).verdict() == Verdict::refuted);
+  CHECK_THROWS_AS(Decision(right, witness), Rejected);
+  CHECK_THROWS_WITH(Decision(wrong, witness, 0), "the claim has no such hazard");
+}
+
+TEST_CASE("a comparison does not hold where its term has no value", "[kernel]") {
+  Graph graph;
+  const Goal goal(graph, is_nonnegative(1 / graph.variable("x")));
+  CHECK_NOTHROW(Exhibit(goal, parse_step("point values=1")));
+  CHECK_THROWS_AS(Exhibit(goal, parse_step("point values=0")), Rejected);
+}
+
+TEST_CASE("the radial rule does not reuse the name of a remainder", "[kernel]") {
+  Graph graph;
+  const Goal goal(graph, is_positive(sin(graph.variable("x")) - graph.variable("between#distance#1.0")));
+  CHECK_THROWS_WITH(Reduction(goal, parse_step("radial moving=1 order=1")), "a new name is taken");
+}
+
+TEST_CASE("a gradient is undefined only where it is shown to be", "[kernel]") {
+  const std::string at_zero = "hazard index=0\npoint values=0";
+  CHECK(accepts("def f(t) = sqrt(abs(t))\nvar x\nclaim c: grad(f, x) > 0", Verdict::undefined, at_zero));
+  CHECK_FALSE(accepts("def f(t) = t*sqrt(abs(t))\nvar x\nclaim c: grad(f, x) > 0", Verdict::undefined, at_zero));
+  CHECK(accepts("def f(t) = exp(t[0])\nvar z[2]\nclaim c: 1/grad(f, z) > 0", Verdict::undefined, at_zero + ",0"));
 }
 
 TEST_CASE("a shift keeps a term defined even if it cancels", "[kernel]") {

@@ -191,7 +191,8 @@ TEST_CASE("no method closes a goal with a planted solution", "[algebra][structur
 TEST_CASE("every fact holds at sampled points", "[algebra]") {
   const Example example(
       "abs(x - y) + max(x, y*x) + 1/(1 + x^2) + sqrt(1 + y^2) + (1 + t)^(2/3) + exp(x) + log(2 + t) + sin(x*y) + "
-      "cos(x*y) + sinh(y) + cosh(y) + tanh(x + t) + atan(y - t) + (x + t)^2 >= 0");
+      "cos(x*y) + sinh(y) + cosh(y) + tanh(x + t) + atan(y - t) + (x + t)^2 + "
+      "sqrt(1 - t^2) + (2 + t)^(-2/3) + (x + y)^3 + cos(x) + tan(x) + tan(y) >= 0");
   const Goal goal = example.goal();
   const Facts facts(goal);
   REQUIRE(facts.all().size() > 40);
@@ -219,6 +220,16 @@ TEST_CASE("every fact holds at sampled points", "[algebra]") {
       REQUIRE((fact.relation != Relation::positive || certainly_positive(total)));
     }
   }
+}
+
+TEST_CASE("the sides of a comparison are squared only if the lower one is nonnegative", "[algebra]") {
+  const auto is_squared = [](const char* condition) {
+    const Example example(condition);
+    return Facts(example.goal(), {.squared = true}).all()[0].polynomial != Facts(example.goal()).all()[0].polynomial;
+  };
+  CHECK(is_squared("sqrt(x) < abs(y)"));
+  CHECK_FALSE(is_squared("sqrt(x) < sin(y)"));
+  CHECK_FALSE(is_squared("y == sqrt(x)"));
 }
 
 TEST_CASE("a combination needs positive weights, a strict summand and cancellation", "[algebra]") {

@@ -258,6 +258,7 @@ TEST_CASE("a critical point is one exact point at every precision", "[functions]
       {"sqnorm(3*t - [1, 0.123456789])", "critical_point(f, o) == [1, 0.123456789]/3", nullptr},
       {"(t - 1/3 - 1e-30)^2", "critical_point(f, 0) > 1/3", "critical_point(f, 0) == 1/3"},
       {"t^4/4 - t^2", "critical_point(f, 1.4) == sqrt(2)", "local_min(f, 1.41421356237309505)"},
+      {"cos(t) + 1e-30*pi*t", "critical_point(f, 3) < pi", "critical_point(f, 3) == pi"},
       {"log(cosh(t - 1))", "critical_point(f, 3) == 1", nullptr},
       {"sqnorm(outer(t, t) - [[2, 1, 0], [1, 1, 0], [0, 0, 0.1]])", "critical_point(f, [1.4, 0.85, 0.01])[2] == 0",
        "local_min(f, critical_point(f, [0.3, -0.5, 0]))"},
