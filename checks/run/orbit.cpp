@@ -4,7 +4,7 @@
 
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
-#include "expr/identity.hpp"
+#include "kernel/spectral/combination.hpp"
 
 namespace basin {
 namespace {
@@ -33,19 +33,6 @@ Box enclosing(const std::vector<Rational>& values, int bits) {
 
 bool is_defined(const Box& box) {
   return std::all_of(box.begin(), box.end(), [](const BigInterval& side) { return side.defined(); });
-}
-
-/// For a constant array that is defined.
-bool vanishes(Expr constant, Expr optimum) {
-  if (constant.is(0) || (optimum.op() == Op::implicit && constant == optimum.implicit().vanishing(optimum)))
-    return true;
-  const Box values = Evaluator<BigInterval>()(constant);
-  if (!std::all_of(values.begin(), values.end(), [](const BigInterval& value) { return contains(value, 0); }))
-    return false;
-  if (const auto exact = exact_values(constant))
-    return std::all_of(exact->begin(), exact->end(), [](const Rational& value) { return value.is_zero(); });
-  return std::all_of(entries(constant).begin(), entries(constant).end(),
-                     [](Expr term) { return is_identically_zero(term, 100'000); });
 }
 
 }  // namespace
@@ -161,10 +148,10 @@ bool Orbit::prepare_near() {
   const Substitution at_optimum{{method.state, method.optimum}};
   if (!method.follows_claim) return false;
   const Expr direction = substitute(method.direction, at_optimum);
-  if (!direction.is_constant() || !vanishes(direction, method.optimum)) return false;
+  if (!direction.is_constant() || !spectral::vanishes(direction)) return false;
   if (method.is_projected) {
     const Expr drift = substitute(method.next_point, at_optimum) - method.optimum;
-    if (!drift.is_constant() || !vanishes(drift, method.optimum)) return false;
+    if (!drift.is_constant() || !spectral::vanishes(drift)) return false;
   }
 
   const Expr offset = method.state.graph().variable("offset#", method.state.shape());

@@ -7,22 +7,10 @@
 #include "clarke/predicates.hpp"
 #include "clarke/scatter.hpp"
 #include "expr/build.hpp"
+#include "expr/singularities.hpp"
 
 namespace basin::clarke {
 namespace {
-
-// The nodes that depend on the variable, operands first.
-std::vector<Expr> nodes_over(Expr root, Expr variable) {
-  std::unordered_set<Expr> found = {variable};
-  std::vector<Expr> nodes;
-  for (const Expr node : postorder(root)) {
-    const auto operands = node.operands();
-    if (std::none_of(operands.begin(), operands.end(), [&](Expr operand) { return found.contains(operand); })) continue;
-    found.insert(node);
-    nodes.push_back(node);
-  }
-  return nodes;
-}
 
 bool is_root(Expr node) { return node.op() == Op::sqrt || node.op() == Op::real_power; }
 
@@ -129,14 +117,14 @@ void collect_edges(const Formula& hazard, std::vector<Expr>& edges) {
 
 NormedBody::NormedBody(const ScalarFunction& function) : body(function.body) {
   constexpr std::size_t max_cost = 200'000;
-  const std::vector<Expr> written = nodes_over(body, function.parameter);
+  const std::vector<Expr> written = dependent_nodes(body, function.parameter);
   const bool is_expanded =
       std::any_of(written.begin(), written.end(), [](Expr n) { return is_root(n) && !array_in_norm(n); }) &&
       scalar_cost({&body, 1}) <= max_cost;
   if (is_expanded) body = term_of(body);
   std::unordered_set<Expr> seen;
   const std::function<void(Expr)> visit = [&](Expr root) {
-    for (const Expr node : nodes_over(root, function.parameter)) {
+    for (const Expr node : dependent_nodes(root, function.parameter)) {
       if (!seen.insert(node).second) continue;
       if (const Expr array = array_in_norm(node)) {
         norms[node] = {array, 2, 1};
@@ -201,7 +189,7 @@ bool is_shown_singular(const ScalarFunction& function, Expr point) {
 }
 
 Expr with_multipliers(Expr gradient, Expr parameter, const std::function<Expr(const Shape&)>& multiplier) {
-  const std::vector<Expr> nodes = nodes_over(gradient, parameter);
+  const std::vector<Expr> nodes = dependent_nodes(gradient, parameter);
   const std::unordered_set<Expr> moving(nodes.begin(), nodes.end());
   return rewrite({&gradient, 1},
                  [&](Expr original, Expr rebuilt) {

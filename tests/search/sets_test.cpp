@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +33,7 @@ def wave(x) = abs(sin(2*x))
 def mixed(z) = norm(z - [5, 5]) + (z[0]^2)^0.75
 def tower(z) = sqrt(norm(z[:2])^3 + z[2]^2)
 def cancelling(z) = abs(z[1]) - abs(z[0]^2 + 3*abs(z[0])*abs(z[0])^0.25 - 4.8*abs(z[0])^1.25 - z[1]) + abs(z[0])
+def same(x) = relu(x^3)^(1/3) - relu(-x^3)^(1/3)
 def root(x) = sqrt(abs(x))
 def hidden(x) = sqrt(x)^2
 let o = [0, 0]
@@ -199,6 +201,74 @@ TEST_CASE("steps that would miss a subgradient are rejected", "[sets]") {
           Step("member_nearby").set("direction", std::vector<Rational>{1, 1}).set("radius", 1).set("margin", 0)),
       Rejected);
   CHECK_THROWS_AS(touching.apply(Step("member_weights")), Rejected);
+}
+
+TEST_CASE("a step for a false claim is rejected, or leaves a subgoal with a solution", "[sets]") {
+  using Numbers = std::vector<Rational>;
+  const auto toward = [](const Numbers& direction) { return Step("member_direction").set("direction", direction); };
+  const auto example = [](const Numbers& selection) { return Step("subset_example").set("selection", selection); };
+  const Step at_zero = Step("isolate").set("values", 0).set("values_lengths", 1);
+  Step vertex("subset_vertices");
+  set_rules::set_weights(vertex, std::vector<clarke::Weights>{{{}, {1, 0}, {}}});
+  // Only bounds on this set are known. It holds 0.4 times each vector of signs, and lies in the unit square.
+  const std::string open = "let S = clarke(difference, o)\nvar u in S\nclaim c: ";
+  const std::string strip = "hull([[-9, -9], [-9, 9], [0.3, -9], [0.3, 9]])";
+  const std::vector<std::pair<std::string, Step>> forgeries = {
+      {open + "not [0.4, 0.4] in S", toward({1, 1})},
+      {open + "not [-0.4, -0.4] in S", toward({-1, -1})},
+      {open + "u[0] <= 0.3", Step("member_corners")},
+      {open + "u[0] >= -0.3", Step("member_corners")},
+      {open + "u[0] <= 0.3", Step("member_inequalities")},
+      {open + "u[0] >= -0.3", Step("member_inequalities")},
+      {open + "subset(S, " + strip + ")", Step("subset_facets")},
+      {open + "subset(-S, " + strip + ")", Step("subset_facets")},
+      {open + "not subset(S, clarke(norm1, o))", example({1, 0, 1, 1})},
+      {open + "not subset(S, clarke(norm1, o))", example({1, 1, -1, 0})},
+      {"claim c: subset(hull([[2, 0]]), clarke(norm1, o))", vertex},
+      {"claim c: not 2.8 in goldstein(robust, 0.9, 1/2)", toward({1}).set("nearby", 1)},
+      {"assume x == 0\nvar u in clarke(same, x)\nclaim c: u != 1", Step("member_multipliers").set("hull", 0)},
+      {"assume x == 0\nclaim c: 0 in clarke(same, x)", Step("member_support")},
+      {"claim c: x^2/10 - 2 in clarke(abs, x)", Step("member_support")},
+      {"var u in clarke(abs, x)\nclaim c: u != 0", at_zero},
+      {"var u in clarke(abs, x)\nclaim c: x*u <= 1", at_zero},
+  };
+  for (const auto& [text, step] : forgeries) {
+    CAPTURE(text, step.rule());
+    const Obligation obligation(text);
+    try {
+      const Reduction reduction = obligation.apply(step);
+      CHECK(std::any_of(reduction.subgoals().begin(), reduction.subgoals().end(),
+                        [](const Goal& subgoal) { return Solver().decide(subgoal, 4).witness.has_value(); }));
+    } catch (const Rejected& rejected) {
+      CHECK(rejected.what() != std::string("the literal is of another kind"));
+    }
+  }
+}
+
+TEST_CASE("the rules for sets check what they assume of a function", "[sets]") {
+  const Obligation pair("var u in clarke(abs, x)\nvar v in clarke(logistic, y)\nclaim c: (u - v)*(x - y) >= 0");
+  CHECK_THROWS_WITH(pair.apply(Step("monotone").set("partner", pair.goal.literals().size() - 2)),
+                    "the functions differ");
+  const Obligation pole("def pole(t) = 1/t^2\nvar u in clarke(pole, x)\nclaim c: pole(y) >= pole(x) + u*(y - x)");
+  CHECK_THROWS_WITH(pole.apply(Step("monotone").set("toward", 2).set("modulus", 0)),
+                    "the function may be undefined on the box");
+  const Obligation bump("def bump(t) = abs(sin(t))^1.5\nclaim c: not 0 in clarke(bump, 0)");
+  CHECK_THROWS_WITH(bump.apply(Step("member_nearby").set("direction", 1).set("radius", 1).set("margin", 1)),
+                    "a root may vanish on an open set");
+
+  const ConvexSet& set = bump.goal.literals()[bump.literal].predicate_as<Membership>()->set;
+  const Goal lipschitz(set.graph(), Formula::holds(std::make_shared<LocallyLipschitz>(set.function(), set.point())));
+  CHECK_THROWS_WITH(Reduction(lipschitz, Step("lipschitz").set("literal", 0)), "no ray shows an infinite slope");
+
+  // At 0 the slope of `nested` along this direction is 0, and the support is 2.
+  CHECK_THROWS_AS(Obligation("claim c: support(clarke(nested, z), [1, -1]) >= 0"), InputError);
+
+  // This function is 0, but two of its branches have the slopes 1 and -1 and are taken at 0.
+  const Obligation flat("def flat(t) = relu(-abs(sin(t)))\nvar u in clarke(flat, x)\nclaim c: abs(u) < 1/2");
+  for (const int branch : {0, 1, 2, 3}) {
+    const Step step = Step("point").set("literal", flat.literal).set("branch", branch);
+    CHECK_FALSE(Solver().decide(set_rules::on_branch(flat.goal, step), 2).witness);
+  }
 }
 
 TEST_CASE("a witness needs a true member", "[sets]") {

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <random>
+#include <tuple>
 
 #include "kernel/decision.hpp"
 #include "kernel/rule.hpp"
@@ -27,8 +29,9 @@ struct Example {
 
 class Instance {
  public:
-  Instance(const std::string& text, double c)
-      : document_(read_claim_text(fmt::format("let c = {:.9f}\n{}", c, text))),
+  Instance(const std::string& text, double c) : Instance(text, fmt::format("{:.9f}", c)) {}
+  Instance(const std::string& text, const std::string& c)
+      : document_(read_claim_text(fmt::format("let c = {}\n{}", c, text))),
         goal(obligations(document_.claims.back(), Verdict::proved).back()) {}
 
   /// By these methods alone.
@@ -46,13 +49,16 @@ class Instance {
     return {};
   }
 
-  [[nodiscard]] bool accepts(const Step& step, int bits = 0) const {
+  /// Empty if the step proves the goal.
+  [[nodiscard]] std::string objection_to(const Step& step, int bits = 0) const {
     try {
-      return rule_named(step.rule())(goal, step, {bits}).empty();
-    } catch (const Rejected&) {
-      return false;
+      return rule_named(step.rule())(goal, step, {bits}).empty() ? "" : "there are subgoals";
+    } catch (const Rejected& rejected) {
+      return rejected.what();
     }
   }
+
+  [[nodiscard]] bool accepts(const Step& step, int bits = 0) const { return objection_to(step, bits).empty(); }
 
  private:
   Document document_;
@@ -197,6 +203,7 @@ var z[4] in ball(zeros(4), 1)
   CHECK(!check({rows + "claim a: dot(5*z - A.T @ (A @ z)^3 / 8, z) >= c*sqnorm(z)", 2.5, 0.95})
              .numbers("quartic")
              .empty());
+  check({rows + "var w[4] in ball(zeros(4), 2)\nclaim a: dot(20*w - A.T @ (A @ w)^3 / 8, w) >= c*sqnorm(w)", 10, 0.95});
   check({rows + "var u[4] in sphere()\nclaim a: 5 - mean((A @ z)^2 * (A @ u)^2) >= c", 2.5, 0.9});
 }
 
@@ -292,6 +299,7 @@ TEST_CASE("sharpness on a ball", "[spectral]") {
   const std::string outlier = "let A = [[1, 0], [0, 1], [0.5, 0]]\nvar z[2] in ball(zeros(2), 1)\n";
   check({outlier + "claim a: norm1(A @ z - [0, 0, 5]) - 5 >= c*norm(z)", 0.5});
   check({outlier + "claim a: norm1(A @ z - [1e-3, 0, 5]) - 5 + 1.01e-3 >= c*norm(z)", 0.5});
+  check({outlier + "claim a: norm1(z) - sqnorm(z)/2 >= c*norm(z)", 0.5});
   check({outlier + "claim a: sum(max(z, -3*z)) >= c*norm(z)", 1});
 }
 
@@ -308,6 +316,115 @@ TEST_CASE("the range of a quadratic form on a ball is proved to six digits", "[s
       "claim a: sqnorm([1 + i/39 for i in range(40)] * h) <= c";
   CHECK(Instance(text, 1.000001).attempt().proof);
   CHECK_FALSE(Instance(text, 0.999999).attempt().proof);
+}
+
+const std::string small = R"(
+let A = [[1, 1], [0, 1], [1, 0]]
+let B = [[0, 1], [1, 1], [1, -1]]
+let I = [[1, 0], [0, 1]]
+let J = [[1, 0], [0, -1]]
+var y[2] in ball(zeros(2), 1)
+var z[2] in ball(zeros(2), 1)
+var off[2] in ball([2, 1], 0.1)
+var U[2, 2] in ball(zeros(2, 2), 1)
+def modulus(w) = (I @ w[:2])^2 + (I @ w[2:])^2
+def ring(w) = sum((modulus(w) - 1)^2) / 4
+let x = [1, 1, 0, 0]
+var w[4] in ball(x, 1/4)
+)";
+const Step plain_step = Step("spectral").set("frame", 0).set("cells", 7).set("balance", 1);
+
+TEST_CASE("one step proves each of these claims with one constant, and not with one that makes it false",
+          "[spectral]") {
+  const std::vector<std::array<std::string, 3>> claims = {
+      {"let M = [[0, 1], [0, 0]]\nclaim a: sqnorm((M @ U).T - U.T @ M) <= c*sqnorm(U)", "2", "0.9"},
+      {"claim a: norm(z) <= log(c)*norm(2*z)", "10", "0.1"},
+      {"claim a: dot([[-1, 0, -1], [-1, -1, 0]] @ (A @ z)^3, z) >= c*sqnorm(z)", "-100", "-1"},
+      {"claim a: dot((2*A.T + 2*B.T) @ ((A + B) @ z)^3, z) <= c*sqnorm(z)", "200", "95"},
+      {"claim a: sum((A @ z - B @ z)^4) <= c*sqnorm(z)", "1000", "0.5"},
+      {"claim a: dot(U @ U @ U, U) <= c*sqnorm(U)", "10", "0.9"},
+      {"claim a: exp(3*sum(z)) - 1 - 3*sum(z) <= c*sqnorm(z)", "1e4", "60"},
+      {"claim a: sum(z[[0 for i in range(64)]]^4) <= c*sqnorm(z)", "1e4", "63"},
+      {"claim a: sqnorm(off - 1)^2 <= c*sqnorm(off - 1)", "100", "1.2"},
+      {"claim a: dot(J.T @ (J @ off - [1, -1])^3, off - 1) <= c*sqnorm(off - 1)", "1.3", "1.2"},
+      {"var v[2] in [-3, 3]\nassume v[::-1] <= [3, 1]\nclaim a: sum([0, 1]*v^4) <= c*sqnorm(v)", "10", "8"},
+      {"let m = (I @ z)^2 + (J @ z)^2\nclaim a: dot(I.T @ (m*(I @ z)) + J.T @ (m*(J @ z)), z) <= c*sqnorm(z)", "4.1",
+       "3.9"},
+      {"claim a: dot(grad(ring, w), w - x) >= c*sqnorm(w - x)", "-0.2", "-0.007"},
+      {"claim a: sqrt(2)*sqnorm(z) <= c*sqnorm(z)", "1.4142135624", "1.41421356237309504880"},
+      {"var v[2] in [0, 1]\nclaim a: dot(exp(v) - exp(1/3 + c), v - 1/3) >= 0", "0", "1e-40"},
+  };
+  for (const auto& [text, holds, fails] : claims) {
+    CAPTURE(text);
+    CHECK(Instance(small + text, holds).objection_to(plain_step) == "");
+    for (const int bits : {0, 128}) CHECK_FALSE(Instance(small + text, fails).accepts(plain_step, bits));
+  }
+}
+
+TEST_CASE("a forged step for a false claim meets the condition that it breaks", "[spectral]") {
+  using Numbers = std::vector<Rational>;
+  const auto with = [](const char* field, const Numbers& values) { return Step(plain_step).set(field, values); };
+  const Step on_ball = Step("sharp_ball").set("threshold", Rational(1, 100)).set("tilt", Numbers(2));
+  const Step on_cap = Step("sharp_cap").set("atom", Numbers{0, 0, 1}).set("tilt", Numbers(3));
+  const std::string wide = "var u[2]\nassume sqnorm(u) == 9\nclaim a: ";
+  const std::string cap = atoms + "def f(q) = sum(abs(X @ q))\nlet e = [0, 0, 1]\nassume q[2] >= 0.999\nclaim a: ";
+  const std::vector<std::tuple<std::string, Step, std::string>> forgeries = {
+      {"claim a: 2*sqnorm(y) + 2*sqnorm(z) >= 1/2", with("multipliers", {-1}), "a multiplier is negative"},
+      {"claim a: sqnorm(y) >= sqnorm(z)", with("multipliers", {0}), "a multiplier is too small to absorb its vector"},
+      {"claim a: dot(y + z^3, y) >= -1/10", with("multipliers", {1}), "the inequality has no slack at the anchor"},
+      {"claim a: sqnorm(y) + sum(z^3) >= 0", plain_step, "the noise enters other than through inner products"},
+      {"claim a: sqnorm(z) >= 1/2", with("literals", {0}).set("weights", Rational(-3, 4)),
+       "a literal cannot take its weight"},
+      {"var v[2]\nassume v >= 1\nclaim a: sqnorm(v - 1) <= 0", with("equations", {0}).set("penalty", 2),
+       "a literal is not an equation"},
+      {"claim a: sqnorm(z + z^3) >= 2*sqnorm(z)", with("sectors", {-1, 10}),
+       "a square is bounded from below by a tangent"},
+      {"claim a: sqnorm([[1, 3], [-3, 1]] @ z + z[::-1]^3/1000) <= 2*sqnorm(z)", with("sectors", {{9, 10}, {11, 10}}),
+       "the secant matrix is not shown to lie above the sector"},
+      {"claim a: correlated(grad(ring, w), w, x, -0.002, 0.1, 0)", with("sectors", {{-1, 1000}, {10001, 1000}}),
+       "the secant matrix is not shown to lie above the sector"},
+      {"claim a: dot(sin(z), tanh(z)) <= sqnorm(z)/10", plain_step, "two different fields are multiplied"},
+      {"claim a: sum(1/z) >= 0", plain_step, "a term may be undefined at the anchor"},
+      {"claim a: dot(abs(z[::-1] - 1/2) - 1/2 + z[::-1], z) <= 0", plain_step,
+       "a function may not be smooth on the region"},
+      {"def step(v) = sum(abs(modulus(v) - 1))\nvar v[4] in ball(zeros(4), 2)\nclaim a: dot(grad(step, v), v) <= 0",
+       plain_step, "a function of a modulus may be discontinuous"},
+      {wide + "(1 + z[0]^2)*sqnorm(u)^2 <= 17*sqnorm(u)", plain_step, "the term is not a quadratic form"},
+      {wide + "sum((1 + z^2)*u^4) <= 17*sqnorm(u)", plain_step, "the term is not a quadratic form"},
+      {"var v[5] in [0, 1]\n" + wide + "sum(sin(v)) >= sum(sin(v))*exp(sqnorm(u))", plain_step,
+       "the rows do not fit the variable"},
+      {"let K = [[1, 1], [1, -1], [1, 1], [1, -1]]\nclaim a: dot(5*z - K.T @ (K @ z)^3 / 4, z) >= 3.2*sqnorm(z)",
+       with("fourth_powers", Numbers(4, {1, 4})).set("quartic", Rational(3, 2)), "the quartic bound is not shown"},
+      {"claim a: norm1(z) >= 2*norm(z)", Step(on_ball).set("scale", 1).set("quartic", -100),
+       "the quartic bound is not shown"},
+      {"claim a: norm1(z - [1e-3, 0]) - 1e-3 >= norm(z)/2", on_ball, "the inequality has no slack at the anchor"},
+      {"claim a: norm1(z) > norm(z)/2", on_ball, "the last literal is not a strict inequality"},
+      {"claim a: sum([1, 1, -9]*abs(A @ z - [0, 0, 1/2]) - [0, 0, 9]*(A @ z)) + 9/2 >= norm(z)/4", on_ball,
+       "an absolute value has a negative weight"},
+      {cap + "f(q) - f(e) > norm(q - e)/2", on_cap, "the last literal is not a strict inequality"},
+      {cap + "f(q) - f(e) >= norm(q - e)/2 + 1e-40", on_cap, "the inequality is not one of sharpness"},
+      {cap + "f(e) - f(q) >= 0", on_cap, "a coefficient has the wrong sign"},
+      {cap + "f(q) - f(e) >= norm(q - [1e-40, 0, 1])/2", on_cap, "the inequality depends on more than inner products"},
+      {cap + "f(q) - f(2*e) >= 0", Step(on_cap).set("atom", Numbers{0, 0, 2}), "the atom is not a unit vector"},
+      {cap + "f(q) - f(e) >= 9*norm(q - e)", Step("sharp_cells").set("atom", Numbers{0, 0, 1}).set("cells", 9),
+       "the claim is not suited to cells"},
+  };
+  for (const auto& [text, step, objection] : forgeries) {
+    CAPTURE(text);
+    CHECK(Instance(small + text, 0).objection_to(step) == objection);
+  }
+}
+
+TEST_CASE("cells account for the rounding of rows", "[spectral]") {
+  const std::string text = R"(
+def f(q) = sum(abs([[-1/3, 0], [0, 0]] @ q))
+var q[2] in sphere()
+assume q[1] >= 1 - 1e-12
+var u in clarke(f, q)
+claim a: sharp(tangent(q, u), q, [0, 1], c))";
+  const Step cells = Step("sharp_cells").set("atom", std::vector<Rational>{0, 1}).set("cells", 1000);
+  CHECK(Instance(text, "1/3 - 1e-6").objection_to(cells) == "");
+  CHECK_FALSE(Instance(text, "1/3 + 1e-9").accepts(cells));
 }
 
 TEST_CASE("a Gram matrix computed in integers encloses the exact one tightly", "[spectral]") {
