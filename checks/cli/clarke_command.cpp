@@ -23,7 +23,9 @@ const Registration clarke_command({
                    {"--at", "NAME=VALUE,...", "The variables and their values; a value may be a list",
                     Parameter::Count::repeated},
                    {"--candidate", "VECTOR", "Say whether this is a subgradient, and how far off it is"},
-                   {"--with", "FILE", "Use the definitions and data of a claim file"}},
+                   {"--with", "FILE", "Use the definitions and data of a claim file"},
+                   {"--set", "NAME=EXPR", "Replace the right side of `let NAME` in that file",
+                    Parameter::Count::repeated}},
     .run = run_clarke,
 });
 

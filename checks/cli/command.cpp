@@ -51,6 +51,19 @@ std::optional<std::size_t> Call::count(const std::string& name) const {
   return static_cast<std::size_t>(*value);
 }
 
+Overrides Call::assignments(const std::string& name) const {
+  Overrides pairs;
+  for (const std::string& word : texts(name)) {
+    try {
+      pairs.push_back(parse_override(word));
+    } catch (InputError& error) {
+      error.place.file = name;
+      throw InputError(error.place, error.message, error.notes);
+    }
+  }
+  return pairs;
+}
+
 Options Call::common_options() const {
   Options options;
   if (text("--timeout") == "inf") {
@@ -60,7 +73,7 @@ Options Call::common_options() const {
     options.timeout = seconds->to_double();
   }
   options.threads = count("--threads").value_or(0);
-  for (const std::string& assignment : texts("--set")) options.overrides.push_back(parse_override(assignment));
+  options.overrides = assignments("--set");
   options.claims = texts("--claim");
   front_.prepare(options);
   return options;

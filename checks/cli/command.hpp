@@ -79,6 +79,8 @@ class Call {
   /// Nothing if the parameter is absent.
   [[nodiscard]] std::optional<Rational> number(const std::string& name, std::size_t which = 0) const;
   [[nodiscard]] std::optional<std::size_t> count(const std::string& name) const;
+  /// Each word as NAME=EXPR. Throws InputError.
+  [[nodiscard]] Overrides assignments(const std::string& name) const;
 
   /// The claim file that this parameter names.
   [[nodiscard]] Source source(const std::string& name = "FILE") const {

@@ -3,7 +3,6 @@
 #include "checks/families/table.hpp"
 #include "checks/sample.hpp"
 #include "checks/sweep/sweep.hpp"
-#include "language/document.hpp"
 
 namespace basin::cli {
 namespace {
@@ -57,10 +56,7 @@ void run_sweep(const Call& call) {
   auto options = call.options<SweepOptions>();
   options.seeds = call.count("--seeds").value_or(0);
   options.results = call.text("--out");
-  for (const std::string& axis : call.texts("--grid")) {
-    const auto [name, list] = parse_override(axis);
-    options.grid.emplace_back(name, values_in(list));
-  }
+  for (const auto& [name, list] : call.assignments("--grid")) options.grid.emplace_back(name, values_in(list));
   for (const std::string& path : call.texts("--merge")) options.merged.emplace_back(path);
   if (const auto limit = call.number("--limit")) options.limit = limit->to_double();
   if (call.has("--shard")) read_shard(call.text("--shard"), options);

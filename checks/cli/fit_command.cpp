@@ -16,7 +16,9 @@ Own fitting_options(const Call& call) {
 void run_fit(const Call& call) {
   if (int{call.has("--max")} + int{call.has("--min")} + int{call.has("--frontier")} != 1)
     throw UsageError("fit needs one of --max NAME, --min NAME and --frontier");
-  if (call.has("--between") == call.has("--frontier")) throw UsageError("--between LO HI goes with --max or --min");
+  if (call.has("--between") == call.has("--frontier"))
+    throw UsageError(call.has("--frontier") ? "--between goes with --max or --min"
+                                            : "--max and --min need --between LO HI");
   if (call.has("--frontier")) {
     auto options = fitting_options<FrontierOptions>(call);
     options.points = call.count("--points").value_or(options.points);

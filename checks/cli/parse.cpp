@@ -69,9 +69,19 @@ Call call_of(const Command& command, const CLI::App& app) {
   return {command, std::move(words)};
 }
 
+std::string not_a_command(const std::string& word) {
+  if (word.starts_with('-')) return "the command comes first, and options such as '" + word + "' after it";
+  const bool is_file = word.ends_with(".claim") || word.ends_with(".smt2");
+  return "there is no command '" + word + "'" +
+         (is_file ? "; to decide its claims, run 'basin prove " + word + "'" : "");
+}
+
 }  // namespace
 
 Call parse_command_line(const std::vector<std::string>& arguments) {
+  if (!arguments.empty() && arguments.front() == "help")
+    return parse_command_line(arguments.size() == 1 ? std::vector<std::string>{"--help"}
+                                                    : std::vector{arguments[1], std::string("--help")});
   CLI::App app("Proves or refutes statements of optimization theory on concrete instances.", "basin");
   app.set_version_flag("--version",
                        "basin " BASIN_VERSION " (" + std::string(name_of(chosen_instruction_set.load())) + ")");
@@ -97,9 +107,8 @@ Call parse_command_line(const std::vector<std::string>& arguments) {
   } catch (const CLI::CallForVersion&) {
     exit_with({{}, app.version() + "\n"}, false);
   } catch (const CLI::ParseError& error) {
-    const bool is_unknown = chosen == commands().end() && !arguments.front().starts_with('-');
-    throw UsageError((is_unknown ? "there is no command '" + arguments.front() + "'" : error.what()) + "\n  see '" +
-                     help + "'");
+    const std::string cause = chosen == commands().end() ? not_a_command(arguments.front()) : error.what();
+    throw UsageError(cause + "\n  see '" + help + "'");
   }
   if (chosen == commands().end()) exit_with_error(Status::bad_input, app.help());
   return call_of(*chosen, *app.get_subcommand(chosen->name));

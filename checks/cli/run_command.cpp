@@ -1,6 +1,5 @@
 #include "checks/cli/command.hpp"
 #include "checks/run/run.hpp"
-#include "language/document.hpp"
 
 namespace basin::cli {
 namespace {
@@ -17,7 +16,7 @@ void run_steps(const Call& call) {
   options.update = call.text("--update");
   options.remember = call.text("--remember");
   options.memory = call.text("--memory");
-  for (const std::string& choice : call.texts("--choose")) options.choices.push_back(parse_override(choice));
+  options.choices = call.assignments("--choose");
   options.table = call.text("--csv");
   call.finish(run(call.source(), options));
 }

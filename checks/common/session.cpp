@@ -47,10 +47,17 @@ Document Session::read(const Source& source, const Overrides& further) const {
   reading.arrays = options_->arrays;
   reading.data_cache = state_->data_cache;
   reading.deadline = deadline_;
-  if (!source.text) return read_claim_file(source.path, std::move(reading));
   reading.file_name = source.path.string();
   reading.base_folder = source.path.parent_path();
-  return read_claim_text(*source.text, reading);
+  Document document = source.text ? read_claim_text(*source.text, reading) : read_claim_file(source.path, reading);
+  for (const std::string& name : options_->claims) {
+    if (document.find_claim(name) != nullptr) continue;
+    std::vector<std::string> names;
+    for (const Claim& claim : document.claims) names.push_back(claim.name);
+    throw UsageError(fmt::format("{} has no claim named '{}'; it has {}", document.file_name, name,
+                                 names.empty() ? "none" : joined(names)));
+  }
+  return document;
 }
 
 std::vector<const Claim*> Session::select(const Document& document) const {
@@ -60,14 +67,8 @@ std::vector<const Claim*> Session::select(const Document& document) const {
   }
   const std::vector<std::string>& wanted = options_->claims;
   std::vector<const Claim*> selected;
-  std::vector<std::string> names;
   for (const Claim& claim : document.claims) {
-    names.push_back(claim.name);
     if (wanted.empty() || std::count(wanted.begin(), wanted.end(), claim.name) != 0) selected.push_back(&claim);
-  }
-  for (const std::string& name : wanted) {
-    if (document.find_claim(name) == nullptr)
-      throw UsageError(fmt::format("{} has no claim named '{}'; it has {}", document.file_name, name, joined(names)));
   }
   return selected;
 }

@@ -23,10 +23,9 @@ class Session {
   [[nodiscard]] std::string why_stopped() const;
 
   /// With the options' overrides and arrays, then `further`. Each data file is loaded once in a session.
-  /// Throws InputError, or Interrupted.
+  /// Throws InputError, Interrupted, or UsageError if the options name a claim that the file lacks.
   [[nodiscard]] Document read(const Source& source, const Overrides& further = {}) const;
-  /// The claims that the options name, in the file's order. Throws UsageError for an unknown name, and InputError if
-  /// the file has no claim.
+  /// The claims that the options name, in the file's order. Throws InputError if the file has no claim.
   [[nodiscard]] std::vector<const Claim*> select(const Document& document) const;
 
   /// Passes `line()` to `Options::on_progress`, unless the last one is recent. Cheap to call often.

@@ -55,6 +55,11 @@ class ProgramTest(unittest.TestCase):
         for words, cause in [
             ((), "basin COMMAND --help"),
             (("proof",), "no command 'proof'"),
+            (("easy.claim",), "basin prove easy.claim"),
+            (("--json", "prove", "easy.claim"), "command comes first"),
+            (("bound", "easy.claim", "x", "--claim", "middle"), "below, above"),
+            (("fit", "easy.claim", "--max", "c"), "need --between"),
+            (("sweep", "easy.claim", "--seeds", "1", "--out", "out", "--grid", "c"), "--grid:1:1: error"),
             (("prove",), "FILE is required"),
             (("prove", "absent.claim"), "absent.claim"),
             (("prove", "easy.claim", "hard.claim"), "hard.claim"),
@@ -74,6 +79,13 @@ class ProgramTest(unittest.TestCase):
             with self.subTest(words):
                 self.assertIn(cause, self.expect(2, *words))
         self.assertEqual((self.folder / "easy.claim").read_text(), EASY)
+
+    def test_clarke_takes_the_common_options(self) -> None:
+        words = ("clarke", "c*abs(t)", "--at", "t=0", "--with", "easy.claim", "--set", "c=3", "--json")
+        result = json.loads(self.expect(0, *words))
+        self.assertEqual(result["vertices"], [["-3"], ["3"]])
+        self.assertIsInstance(result["seconds"], float)
+        self.assertEqual(self.expect(0, "help", "clarke"), self.expect(0, "clarke", "--help"))
 
     def test_bad_input_names_its_place(self) -> None:
         (self.folder / "bad.claim").write_text("var x\nclaim c: x <= y\n")
