@@ -30,7 +30,7 @@ struct Separable {
     const std::string turn = is_round && !dice.one_in(3) ? dice.orthogonal(size) : fmt::format("eye({})", size);
     std::string sum;
     for (int i = 0; i < size; ++i) {
-      const Profile profile = profiles[dice.below(is_quadratic ? 2 : profiles.size())];
+      const Profile& profile = profiles[dice.below(is_quadratic ? 2 : profiles.size())];
       const std::string k = dice.fill("{1|1|2|.5|(-.25)}"), t = fmt::format("t(z)[{}]", i);
       sum += fmt::format(" + {} * ({})", k, dice.fill(profile.formula, {t}));
       const char* comma = i == 0 ? "" : ", ";

@@ -40,7 +40,7 @@ inline const std::vector<Patterns> by_rank = {
      "{$M[{1:|:-1|:0:-1|-2::-1|-#m:|:#m|1:9|-9:-1}]|$m[{::-1|:}]|$D[{::2|1::2|::-2|-9:9:2}]}",
      "{$km[{0|-1}]|$mk[:, {0|-1}]|$2M[1, 1:]|$2m2[1, :, 0]|diag($mm)|flatten($1m)|$m.T}",
      "{roll($m, {1|-1|2|7})|concat($k, $, $m)[:#m]|({zeros|ones|range}(#m) + $)}",
-     "{[&  for i in range(#m)]|[$m[i] * i for i in range(#m)]|[sum(row) for row in $mk]|sum(row^2 for row in $km)}"},
+     "{[& for i in range(#m)]|[$m[i] * i for i in range(#m)]|[sum(row) for row in $mk]|sum(row^2 for row in $km)}"},
     {"{($mk @ $kn)|outer($m, $n)|($m[:, None] {+|*} $n[None, :])}", "{$nm.T|transpose($nm)|reshape($nm, #m, -1)}",
      "{$Mn[1:]|$Dn[::-2, ::-1]|$kmn[-1]|$mkn[:, 0]|$mnk[:, :, -1]|{sum|max}($kmn, axis=0)|roll($mn, 1)}",
      "{[&n for i in range(#m)]|concat($mk, $mn, axis=1)[:, -#n:]|concat($mn, $1n)[1:]}",
