@@ -242,6 +242,17 @@ TEST_CASE("Krawczyk's test needs the zero in its box, and encloses it however sl
   CHECK(contains(test.enclose_zero(test.contraction().value()).front(), 1));
 }
 
+TEST_CASE("scalars become one array only where they are alike", "[expr]") {
+  Graph graph;
+  const Expr x = graph.variable("x", {2}), y = graph.variable("y", {2});
+  CHECK(as_function_of_rows(std::vector{square(entry(x, 0)), square(entry(x, 1))}) == square(x));
+  CHECK_FALSE(as_function_of_rows(std::vector{square(entry(x, 0)), pow(entry(x, 1), 3)}));
+  CHECK_FALSE(as_function_of_rows(std::vector{entry(x, 0), entry(y, 1)}));
+  const Expr data = graph.data(Block(std::vector{1.0, 2.0, 3.0, 4.0}), {2, 2});
+  const std::vector<Expr> products{dot(gather(exp(data), {0, 1}, {2}), x), dot(gather(sin(data), {2, 3}, {2}), x)};
+  CHECK(is_identically_zero(entry(as_function_of_rows(products), 1) - products[1]));
+}
+
 TEST_CASE("nodes that share a hash are still ordered", "[expr]") {
   Graph graph;
   const Expr x = graph.variable("x", {2});

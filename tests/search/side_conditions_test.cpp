@@ -110,6 +110,7 @@ TEST_CASE("boxes hold every solution", "[side conditions]") {
       {"b^2 + {1|0.25}*c^2 <= 1 implies b^2 + c^2 <= 2", "evaluate"},
       {"{1|0.25}*b^2 + c^2 <= 1 implies b^2 + c^2 <= 2", "evaluate"},
       {"(b/{1|2} - 1)^2 <= 1 implies b^3 <= 8", "evaluate"},
+      {"sum(w^{2|4}) + dot([1, 2], w) <= 0 implies w[0]^3 <= 0.25", "evaluate"},
       {"b^{2|3} <= 1 implies b >= -1", "evaluate"},
       {"{w >= 0|not w < 0} implies w[0] >= 0", "evaluate"},
       {"{w >= 1|not w < 1} implies w[0] >= 0", "cover"},
@@ -142,6 +143,10 @@ TEST_CASE("a split into cases leaves out none", "[side conditions]") {
       {"w[1] >= 0 {and w[0] >= 0|} implies w >= 0", "cases"},
       {"relu(-b) {>=|<=} 0", "kink kink=0"},
       {"abs(b) {>=|>} 0", "kink kink=0"},
+      {"(sqnorm(u) - 1)^2 {>=|>} 0", "core frame=0 radius=1"},
+      {"(sqnorm(u) - 1.0001)^2 {>=|>} 0", "core frame=0 radius=1"},
+      {"(b - 0.5)^2 {>=|>} 0", "ray start=1 leftward=0"},
+      {"b >= 0 implies 2*norm(u) <= (b + {2|1.99})*norm(u)", "square_sides"},
       {"x^2*({3|1} + x) >= 0", "radial moving=0 order=2"},
       {"exp(s) <= 1 + s + s^2/2 + s^3/{2|6}", "radial moving=0 order=1"},
       {"x^2 + sqrt(6)*x >= sqrt({2|2 + 1e-40})*sqrt(3)*x", "radial moving=0 order=2"},
@@ -150,6 +155,12 @@ TEST_CASE("a split into cases leaves out none", "[side conditions]") {
   const std::string radial = "radial moving=0 order=1 ";
   check_refusals({
       {"w != 0 implies w[0]*w[1] > 0", "cases literal=0", "no alternatives"},
+      {"sqnorm(u) == 0", "core frame=0 radius=1", "not a scalar inequality"},
+      {"sqnorm(u - sqrt(-pi)) > 0", "core frame=0 radius=1", "may be undefined"},
+      {"b > c", "ray start=1 leftward=0", "one scalar"},
+      {"b == 0", "ray start=1 leftward=0", "not an inequality"},
+      {"abs(b) > 0", "ray start=1 leftward=0 exponential=0", "has a kink"},
+      {"sqrt(b) > c*sqrt(c)", "square_sides", "two roots"},
       {"b > 0", "somewhere", "another kind"},
       {"b > 0", "radial order=1", "too few or too many"},
       {"b > 0", "radial moving=0,0 order=1", "moves twice"},
@@ -172,8 +183,9 @@ TEST_CASE("algebra is exact", "[side conditions]") {
       {"b^2 + 1 + (sqrt({2|2 + 1e-60})*sqrt(3) - sqrt(6))*b^3 > 0", squares},
   });
   check_refusals({
-      {"b > 0", combination, "ends early"},
-      {"b > 0", combination + "fact_counts=0,0 term_counts=1,1 coefficients=1 degrees=0,0", "ends early"},
+      {"b > 0", combination, "'fact_counts' is too short"},
+      {"b > 0", combination + "fact_counts=0,0 term_counts=1,1 coefficients=1 degrees=0,0",
+       "'coefficients' is too short"},
       {"b == 1 implies convex(exp, x)", "eliminate literal=2 variable=0", "variables of its own"},
       {"b*c == 1 implies b > 0", "eliminate literal=0 variable=0", "cannot be solved"},
       {"w == b implies b > 0", "eliminate literal=0 variable=0", "cannot be solved"},
@@ -197,12 +209,13 @@ TEST_CASE("structure is used only where it is present", "[side conditions]") {
       {"dot(u, v)^2 {<=|<} sqnorm(u)*sqnorm(v)", "gram variables=0,1"},
       {"let M = outer(u, v) + outer(u, u); sqnorm(M.T - M) {>=|<=} 0", "span variables=0,1"},
       {"psd([[x^2 {|- 1e-9}, 0], [0, 1]])", "psd_vector"},
+      {"psd([{1|(1 - 2*min(i, 1))}*exp(b)*eye(9)[i] for i in range(9)])", "psd_vector"},
       {"not psd([[{-1e-9|0}, 0], [0, 1]])", "psd_direction direction=1,0"},
       {"psd(X) implies dot(w, X @ w) {>=|>} 0", "psd_assumed literal=0 factor=0"},
       {"psd([[1, b], [b, c]]) implies c >= {1|1.01}*b^2", "psd_assumed literal=0 factor=1"},
   });
   const auto rolled = [](int count) {
-    return "sum(dot(long, roll(range(60), k))^2 for k in range(" + std::to_string(count) + ")) > 0";
+    return "prod(dot(long, roll(range(60), k)) for k in range(" + std::to_string(count) + ")) > 0";
   };
   check_refusals({
       {"b > 0", "separate", "not from 1 to 16"},
@@ -219,6 +232,25 @@ TEST_CASE("structure is used only where it is present", "[side conditions]") {
       {"psd(b*eye(5))", "psd_minors", "too large"},
       {"psd(b*eye(65)) implies b > 0", "psd_assumed literal=0 factor=1", "too large"},
   });
+}
+
+TEST_CASE("the mean value theorem needs the whole segment", "[side conditions]") {
+  const std::string points = "mean_value moving=0 fixed=1 order=", monotone = " implies (f(b) - f(c))*(b - c) >= 0";
+  check_twins({
+      {"f = t^2 - {0|0.01}*abs(t); f(b) >= f(c) + grad(f, c)*(b - c)", points + "2"},
+      {"f = t^3 - {0|2}*t; b^2 == 1 and c^2 == 1" + monotone, points + "1"},
+      {"f = t - grad(abs, t); b {>|!=} 0 and c {>|!=} 0" + monotone, points + "1"},
+      {"f = -1/t; b >= 1 and c {>= 1|<= -1}" + monotone, points + "1"},
+  });
+  check_refusals({
+      {"b >= c", points + "1", "not an inner product"},
+      {"(b*c - c^2)*(b - c) >= 0", points + "1", "not a difference"},
+      {"b >= sum(u)", points + "1", "of one shape"},
+  });
+  // The points with some entry at least 0 are no convex set, so only the direction and the form are left.
+  const Document document = document_of("not u < 0 and not v < 0 implies dot(u^3 - v^3, u - v) >= 0");
+  const Reduction reduction(obligations(document.claims.back(), Verdict::proved).back(), parse_step(points + "1"));
+  CHECK(reduction.subgoals().back().literals().size() == 2);
 }
 
 TEST_CASE("convexity is composed only in the ways that keep it", "[side conditions]") {

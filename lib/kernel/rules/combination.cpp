@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kernel/field_reader.hpp"
 #include "linalg/exact.hpp"
 
 namespace basin {
@@ -12,45 +13,25 @@ constexpr std::size_t max_products = 20'000'000;
 constexpr std::size_t max_terms = 2'000'000;
 constexpr std::size_t max_quadratic_symbols = 1000;
 
-// Hands out the integers of a field in order.
-class Reader {
- public:
-  Reader(const Step& step, std::string_view field, std::size_t limit) : values_(step.indices(field, limit)) {}
-
-  std::size_t next() {
-    require(position_ < values_.size(), "a list of the combination ends early");
-    return values_[position_++];
-  }
-  [[nodiscard]] bool finished() const { return position_ == values_.size(); }
-
- private:
-  std::vector<std::size_t> values_;
-  std::size_t position_ = 0;
-};
-
 std::vector<Summand> read_summands(const Step& step, const Facts& facts) {
-  const std::span<const Rational> coefficients = step.numbers("coefficients");
-  Reader fact_counts(step, "fact_counts", max_factors + 1), indices(step, "facts", facts.all().size());
-  Reader term_counts(step, "term_counts", coefficients.size() + 1), degrees(step, "degrees", Monomial::max_degree + 1);
-  Reader symbols(step, "symbols", facts.symbols().size());
+  FieldReader fact_counts(step, "fact_counts"), indices(step, "facts"), term_counts(step, "term_counts");
+  FieldReader coefficients(step, "coefficients"), degrees(step, "degrees"), symbols(step, "symbols");
   std::vector<Summand> summands;
-  std::size_t used = 0;
   for (const Rational& weight : step.numbers("weights")) {
-    std::vector<std::size_t> factors(fact_counts.next());
-    for (std::size_t& factor : factors) factor = indices.next();
-    std::vector<Polynomial::Term> terms(term_counts.next());
-    for (Polynomial::Term& term : terms) {
-      require(used < coefficients.size(), "a list of the combination ends early");
-      term.coefficient = coefficients[used++];
-      for (std::size_t left = degrees.next(); left > 0; --left) {
-        term.monomial = term.monomial * Monomial::of(symbols.next());
+    std::vector<std::size_t> factors(fact_counts.index(max_factors + 1));
+    for (std::size_t& factor : factors) factor = indices.index(facts.all().size());
+    std::vector<Polynomial::Term> terms;
+    for (const Rational& coefficient : coefficients.take(term_counts.index(max_terms + 1))) {
+      Monomial monomial;
+      for (std::size_t left = degrees.index(Monomial::max_degree + 1); left > 0; --left) {
+        monomial = monomial * Monomial::of(symbols.index(facts.symbols().size()));
       }
+      terms.push_back({monomial, coefficient});
     }
     summands.push_back({weight, std::move(factors), Polynomial(std::move(terms))});
   }
-  require(used == coefficients.size() && fact_counts.finished() && indices.finished() && term_counts.finished() &&
-              degrees.finished() && symbols.finished(),
-          "a list of the combination is too long");
+  for (const FieldReader* reader : {&fact_counts, &indices, &term_counts, &coefficients, &degrees, &symbols})
+    reader->finish();
   return summands;
 }
 

@@ -12,6 +12,7 @@
 
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
+#include "kernel/field_reader.hpp"
 #include "kernel/rules/squares_series.hpp"
 #include "kernel/rules/terms.hpp"
 
@@ -26,48 +27,17 @@ using squares::Summand;
 constexpr std::size_t max_blocks = 1000;
 constexpr std::size_t max_atoms_in_block = 4;
 
-// Reads one field from start to end.
-class FieldReader {
- public:
-  FieldReader(const Step& step, std::string_view field) : field_(field), rest_(step.numbers(field)) {}
-
-  [[nodiscard]] bool done() const { return rest_.empty(); }
-
-  std::span<const Rational> take(std::size_t count) {
-    if (count > rest_.size()) reject("is too short");
-    const std::span<const Rational> taken = rest_.first(count);
-    rest_ = rest_.subspan(count);
-    return taken;
-  }
-
-  std::size_t index(std::size_t limit) {
-    const std::optional<std::int64_t> value = take(1).front().to_integer();
-    if (!value || *value < 0 || static_cast<std::size_t>(*value) >= limit) reject("has a number out of range");
-    return static_cast<std::size_t>(*value);
-  }
-
-  // A count, then for each monomial its degree and that many variables.
-  std::vector<PackedMonomial> basis(std::size_t variables) {
-    std::vector<PackedMonomial> monomials(index(max_squares_basis + 1));
-    for (std::size_t i = 0; i < monomials.size(); ++i) {
-      for (std::size_t left = index(PackedMonomial::max_degree / 2 + 1); left > 0; --left) {
-        monomials[i] = monomials[i] * PackedMonomial::of(index(variables));
-      }
-      if (i > 0 && !(monomials[i - 1] < monomials[i])) reject("lists monomials out of order");
+// A count, then for each monomial its degree and that many variables.
+std::vector<PackedMonomial> read_basis(FieldReader& reader, std::size_t variables) {
+  std::vector<PackedMonomial> monomials(reader.index(max_squares_basis + 1));
+  for (std::size_t i = 0; i < monomials.size(); ++i) {
+    for (std::size_t left = reader.index(PackedMonomial::max_degree / 2 + 1); left > 0; --left) {
+      monomials[i] = monomials[i] * PackedMonomial::of(reader.index(variables));
     }
-    return monomials;
+    if (i > 0 && !(monomials[i - 1] < monomials[i])) reader.reject("lists monomials out of order");
   }
-
-  void finish() const {
-    if (!done()) reject("is too long");
-  }
-
- private:
-  [[noreturn]] void reject(const char* fault) const { throw Rejected("the field '" + field_ + "' " + fault); }
-
-  std::string field_;
-  std::span<const Rational> rest_;
-};
+  return monomials;
+}
 
 // The change of variables is triangular with a nonzero diagonal, so every point has a u, and u = 0 is the centre.
 Frame read_frame(const Goal& goal, const Step& step) {
@@ -161,7 +131,7 @@ Blocks read_blocks(const Goal& goal, const Step& step, std::size_t variables) {
       summand.factors.push_back(atom.term);
     }
     require(vanishes || unit.sign() >= 0, "only an equation may have a negative multiplier");
-    const std::vector<PackedMonomial> basis = bases.basis(variables);
+    const std::vector<PackedMonomial> basis = read_basis(bases, variables);
     const std::size_t rank = ranks.index(max_squares_basis + 1);
     summand.multiplier = sum_of_squares(basis, factors.take(basis.size() * rank), rank, goal.graph().deadline);
     terms += summand.multiplier.terms.size();
@@ -184,7 +154,7 @@ struct Margin {
 Margin read_margin(const Step& step, std::size_t variables) {
   FieldReader reader(step, "margin");
   Margin margin;
-  margin.basis = reader.basis(variables);
+  margin.basis = read_basis(reader, variables);
   reader.finish();
   const std::span<const Rational> weights = step.numbers("weights", margin.basis.size());
   margin.summand.multiplier.terms.clear();
