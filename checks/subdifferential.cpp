@@ -142,7 +142,13 @@ SetDescription describe(Graph& graph, const clarke::Body& body) {
 Vector nearest_found(const clarke::SetBounds& bounds, const Vector& v, std::vector<Vector> hints) {
   constexpr int max_rounds = 40;
   Graph& graph = *bounds.graph;
-  Vector nearest = nearest_member(graph, bounds.inner(hints), v).point;
+  // Samples of a round set have a different root each, and exact steps among those take minutes.
+  const auto find = [&] {
+    const clarke::Body inner = bounds.inner(hints);
+    const bool is_round = !bounds.is_exact() && !is_polytope(bounds.outer());
+    return (is_round ? near_member(graph, inner, v) : nearest_member(graph, inner, v)).point;
+  };
+  Vector nearest = find();
   for (int round = 0; round < max_rounds && !bounds.is_exact(); ++round) {
     const Vector gap = clarke::vector_of(approximate(plus(v, nearest, -1)));
     const auto gain = [&] {
@@ -154,7 +160,7 @@ Vector nearest_found(const clarke::SetBounds& bounds, const Vector& v, std::vect
       for (Vector& hint : bounds.support_bound(gap).hints) hints.push_back(std::move(hint));
     }
     if (gain() <= noise) break;
-    nearest = nearest_member(graph, bounds.inner(hints), v).point;
+    nearest = find();
   }
   return nearest;
 }

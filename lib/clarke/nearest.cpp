@@ -187,9 +187,13 @@ Blend<double> roughly_nearest(const BasicBody<double>& body, const std::vector<d
   return nearest(oracle, target, {oracle(plus(target, body.centre, -1))}, 200 + 30 * body.dimension(), deadline);
 }
 
+Blend<Real> near_member(Graph& graph, const Body& body, const Vector& target) {
+  return exact_blend(graph, body, roughly_nearest(rough_copy(body), to_doubles(target), graph.deadline));
+}
+
 Blend<Real> nearest_member(Graph& graph, const Body& body, const Vector& target) {
   constexpr std::size_t max_exact_steps = 1000;
-  Blend<Real> blend = exact_blend(graph, body, roughly_nearest(rough_copy(body), to_doubles(target), graph.deadline));
+  Blend<Real> blend = near_member(graph, body, target);
   if (!is_polytope(body)) return blend;
   const Oracle<Real> oracle = [&](const Vector& direction) { return farthest(body, direction); };
   try {

@@ -38,7 +38,9 @@ template <class T>
 [[nodiscard]] Blend<double> roughly_nearest(const BasicBody<double>& body, const std::vector<double>& target,
                                             const Deadline& deadline);
 
-/// A true member. It is the nearest, exactly, for a polytope; otherwise it is close to the nearest.
+/// A true member that is close to the nearest.
+[[nodiscard]] Blend<Real> near_member(Graph& graph, const Body& body, const Vector& target);
+/// The same, but exactly the nearest for a polytope.
 [[nodiscard]] Blend<Real> nearest_member(Graph& graph, const Body& body, const Vector& target);
 
 /// Members of `a` that lie far from `b`, found in floats, the farthest first.

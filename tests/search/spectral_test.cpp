@@ -356,7 +356,7 @@ TEST_CASE("one step proves each of these claims with one constant, and not with 
   };
   for (const auto& [text, holds, fails] : claims) {
     CAPTURE(text);
-    CHECK(Instance(small + text, holds).objection_to(plain_step) == "");
+    CHECK(Instance(small + text, holds).accepts(plain_step));
     for (const int bits : {0, 128}) CHECK_FALSE(Instance(small + text, fails).accepts(plain_step, bits));
   }
 }
@@ -423,7 +423,7 @@ assume q[1] >= 1 - 1e-12
 var u in clarke(f, q)
 claim a: sharp(tangent(q, u), q, [0, 1], c))";
   const Step cells = Step("sharp_cells").set("atom", std::vector<Rational>{0, 1}).set("cells", 1000);
-  CHECK(Instance(text, "1/3 - 1e-6").objection_to(cells) == "");
+  CHECK(Instance(text, "1/3 - 1e-6").accepts(cells));
   CHECK_FALSE(Instance(text, "1/3 + 1e-9").accepts(cells));
 }
 
