@@ -90,6 +90,14 @@ TEST_CASE("a sign is not put at 0 in a term that merely has a constant slope in 
   CHECK_FALSE(proves(x + "-0.69*x", steps));
 }
 
+TEST_CASE("a condition with a constant slope can still leave a hole in a set", "[kernel]") {
+  // The second assumption has no value at 0. Taken for affine, it would hide that point from the first.
+  const std::string text =
+      "var z in [-1, 1]\nassume z^2 > 0\nassume log(z^2) - log(2*z^2) + 1 >= 0\nclaim c: convex_set(z)";
+  const std::string sturm = "univariate degree=31 squared=0 symbol=0\n";
+  CHECK_FALSE(proves(text, sturm + "convex_conditions literal=4\nlevel_curvature literal=0\n" + sturm));
+}
+
 TEST_CASE("data that agree to double precision are not taken for the same", "[kernel]") {
   const std::string start =
       "let A = evaluated(normal(30, 12)/3)\nlet B = evaluated(A + 1e-25*A)\nvar z[12] in ball(0, 1)\n"

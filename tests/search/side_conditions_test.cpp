@@ -299,7 +299,6 @@ TEST_CASE("a set with a dent or a gap is not convex", "[side conditions]") {
       {"assume 1 {>=|==} sqnorm(z); convex_set(z)", "convex_conditions"},
       {"assume z[0] {>=|!=} 0; convex_set(z)", "convex_conditions"},
       {"assume {|not} (z in hull([[0, 0], [1, 0], [0, 1]])); convex_set(z)", "convex_conditions"},
-      {"assume {x|x^2} > 0; assume log(x^2) - log(2*x^2) + 1 >= 0; convex_set(x)", "convex_conditions"},
       {"assume z[1] >= z[0]^2 - {0|0.01}*abs(z[0]); convex_set(z)", "convex_conditions centre=0,1"},
       {"assume z[1] >= 1.9 + 10*{z[0]|(z[0]^2 - 1/4)}^2; convex_set(z)", "convex_conditions centre=0,{2|100}"},
   });
