@@ -46,6 +46,7 @@ std::string method_of(const std::vector<std::string>& rules) {
       {"member_inequalities", "the set's inequalities"},
       {"member_multipliers", "the chain rule"},
       {"member_nearby", "a bound on nearby gradients"},
+      {"member_pairing", "convexity"},
       {"member_support", "the support function"},
       {"member_weights", "convex weights"},
       {"monotone", "convexity"},

@@ -49,6 +49,8 @@ class Vectoriser {
   }
 
   Expr merge_sums(const Column& column) {
+    const auto is_plain = [](Expr item) { return item.op() == Op::sum || item.op() == Op::power; };
+    if (std::all_of(column.begin(), column.end(), is_plain)) return merge_operations(column);
     Graph& graph = column.front().graph();
     Column numbers;
     std::vector<Column> factors, parts;

@@ -82,6 +82,7 @@ Rule rule_named(std::string_view name) {
       {"member_inequalities", set_rules::member_inequalities},
       {"member_multipliers", set_rules::member_multipliers},
       {"member_nearby", set_rules::member_nearby},
+      {"member_pairing", set_rules::member_pairing},
       {"member_support", set_rules::member_support},
       {"member_weights", set_rules::member_weights},
       {"monotone", set_rules::monotone},

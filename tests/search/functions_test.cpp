@@ -274,5 +274,18 @@ TEST_CASE("a monotone outer function is found under a factor", "[functions]") {
                          1) == "proved");
 }
 
+TEST_CASE("an inner sum is found among other addends", "[functions]") {
+  check_all({
+      {"(t[0] + t[1])^3 + t[0] + t[1]", "pseudoconvex(f, z)", "convex(f, z)"},
+      {"3*t[0] + atan(t[0] - 2*t[1] + 1) - 6*t[1]", "pseudoconvex(f, z)", nullptr},
+      {"(t[0] + t[1])^3 + t[0] + 1.1*t[1]", nullptr, "quasiconvex(f, z)"},
+  });
+  for (int inner = 0; inner < 8; ++inner) {
+    const Step step = Step("monotone_outer").set("inner", inner).set("direction", 1);
+    CHECK_FALSE(proves("(t[0] + t[1])^3 + t[0] + (1 + 1e-30)*t[1]", "quasiconvex(f, z)", step));
+    CHECK_FALSE(proves("(t[0] + t[1])^3 - 1e-30*t[0] - 1e-30*t[1]", "quasiconvex(f, z)", step));
+  }
+}
+
 }  // namespace
 }  // namespace basin

@@ -304,4 +304,23 @@ TEST_CASE("a kink that may be active leaves a support undecided, and is no input
                          1) != "proved");
 }
 
+TEST_CASE("convexity bounds the product of a subgradient with a step", "[sets]") {
+  const std::string head = "var p[4] in [-1, 1]\nvar u in clarke(largest, p)\n";
+  check_verdicts(head, {{"sharp(u, p, zeros(4), 1/2)", "proved"}, {"sharp(u, p, zeros(4), 0.501)", "refuted"}});
+  const auto establishes = [](const std::string& text, const Rational& scale) {
+    const Obligation obligation(text);
+    const Step step = Step("member_pairing").set("literal", obligation.literal).set("scale", scale);
+    return Solver().apply(obligation.goal, step, {2}).proof.has_value();
+  };
+  const std::string tilted = "var u in clarke(tilted, x)\nclaim c: ", convex = "var u in clarke(three, z)\nclaim c: ";
+  CHECK(establishes(tilted + "u*x >= abs(x) + x^3 - 3*x", 1));
+  CHECK(establishes(convex + "2*dot(u, z) >= 2*three(z)", 2));
+  for (const Rational& scale : {Rational(1), Rational(2), Rational(-1), Rational(1, 2)}) {
+    CHECK_FALSE(establishes(tilted + "u*x >= (1 + 1e-30)*abs(x) + x^3 - 3*x", scale));
+    CHECK_FALSE(establishes(convex + "dot(u, z) > three(z)", scale));
+    CHECK_FALSE(establishes(convex + "dot(u, z) - sqnorm(u)/1e30 >= three(z)", scale));
+    CHECK_FALSE(establishes(convex + "dot(u, z) <= 0", scale));
+  }
+}
+
 }  // namespace basin

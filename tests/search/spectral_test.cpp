@@ -475,5 +475,17 @@ TEST_CASE("sharpness is read with the distance reversed, and with the inner prod
   check({head + "var v in clarke(f, z)\nclaim a: dot(v, x - z) <= -c*norm(z - x)", 1});
 }
 
+TEST_CASE("fourth moments of too many rows for one matrix are bounded group by group", "[spectral]") {
+  // The claim holds up to c = 1. The quartic bound is 1/2 for all 2592 rows, and also for each of the two groups.
+  const std::string text =
+      "let A = reshape([eye(72) for k in range(36)], -1, 72)\nvar z[72] in ball(zeros(72), 1)\n"
+      "claim a: norm1(A @ z)/36 >= c*norm(z)";
+  Step step("sharp_ball");
+  step.set("threshold", 0).set("tilt", std::vector<Rational>(72)).set("scale", 1);
+  CHECK(Instance(text, 0.4).accepts(step.set("quartic", Rational(101, 100))));
+  CHECK_FALSE(Instance(text, 0.4).accepts(step.set("quartic", Rational(99, 100))));
+  CHECK_FALSE(Instance(text, 1.000001).accepts(step.set("quartic", Rational(499, 1000))));
+}
+
 }  // namespace
 }  // namespace basin

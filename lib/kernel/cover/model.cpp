@@ -40,7 +40,7 @@ std::vector<Expr> enclosure_terms(Expr term, int order, bool tangents, std::span
 
 double expansion_point(const Interval& x) {
   if (x.is_finite()) {
-    const NearestRounding rounding;
+    const UpwardRounding rounding;  // which covers run under, so it costs no switch
     return std::clamp(x.lower() / 2 + x.upper() / 2, x.lower(), x.upper());
   }
   return std::isfinite(x.lower()) ? x.lower() : std::isfinite(x.upper()) ? x.upper() : 0;

@@ -62,12 +62,24 @@ void subtract_fourth_powers(const Rows<T>& rows, const std::vector<T>& fourth_po
 }
 
 template <class T>
+std::vector<std::vector<T>> moment_groups(const std::vector<T>& fourth_powers, std::size_t width) {
+  const auto count = static_cast<std::size_t>(
+      std::count_if(fourth_powers.begin(), fourth_powers.end(), [](const T& b) { return !certainly_zero(b); }));
+  if (std::min(width * (width + 1) / 2, count) <= max_moment_size) return {fourth_powers};
+  if (count > max_moment_groups * max_moment_size) throw TooLarge("there are too many rows for their fourth moments");
+  std::vector groups((count - 1) / max_moment_size + 1, std::vector<T>(fourth_powers.size()));
+  for (std::size_t i = 0, dealt = 0; i < fourth_powers.size(); ++i) {
+    if (!certainly_zero(fourth_powers[i])) groups[dealt++ % groups.size()][i] = fourth_powers[i];
+  }
+  return groups;
+}
+
+template <class T>
 Matrix<T> moment_matrix(const Rows<T>& rows, const std::vector<T>& fourth_powers, const std::vector<T>& axis,
                         const Arithmetic<T>& arithmetic) {
   const std::size_t size = rows.width(), pairs = size * (size + 1) / 2;
   const auto count = static_cast<std::size_t>(
       std::count_if(fourth_powers.begin(), fourth_powers.end(), [](const T& b) { return !certainly_zero(b); }));
-  if (std::min(pairs, count) > max_moment_size) throw TooLarge("the matrix of fourth moments is too large");
   require(count != 0, "no row has a fourth power");
   std::vector<T> entries;
   for (std::size_t i = 0; i < fourth_powers.size(); ++i) {
@@ -84,12 +96,15 @@ Matrix<T> moment_matrix(const Rows<T>& rows, const std::vector<T>& fourth_powers
 template <class T>
 void check_fourth_moment(const Rows<T>& rows, const std::vector<T>& fourth_powers, const std::vector<T>& axis,
                          const Rational& bound, const Arithmetic<T>& arithmetic) {
-  Matrix<T> moments = moment_matrix(rows, fourth_powers, axis, arithmetic);
-  Symmetric<T> form(moments.rows());
-  form.add(std::move(moments));
-  form.negate();
-  form.add_identity(arithmetic.from(bound));
-  require(std::move(form).certainly_semidefinite(), "the quartic bound is not shown");
+  const std::vector<std::vector<T>> groups = moment_groups(fourth_powers, rows.width());
+  for (const std::vector<T>& group : groups) {
+    Matrix<T> moments = moment_matrix(rows, group, axis, arithmetic);
+    Symmetric<T> form(moments.rows());
+    form.add(std::move(moments));
+    form.negate();
+    form.add_identity(arithmetic.from(bound / groups.size()));
+    require(std::move(form).certainly_semidefinite(), "the quartic bound is not shown");
+  }
 }
 
 template void subtract_fourth_powers(const Rows<Interval>&, const std::vector<Interval>&, const Interval&, std::size_t,
@@ -97,6 +112,7 @@ template void subtract_fourth_powers(const Rows<Interval>&, const std::vector<In
 template void subtract_fourth_powers(const Rows<BigInterval>&, const std::vector<BigInterval>&, const BigInterval&,
                                      std::size_t, const Arithmetic<BigInterval>&, std::vector<BigInterval>&,
                                      Symmetric<BigInterval>&);
+template std::vector<std::vector<Interval>> moment_groups(const std::vector<Interval>&, std::size_t);
 template Matrix<Interval> moment_matrix(const Rows<Interval>&, const std::vector<Interval>&,
                                         const std::vector<Interval>&, const Arithmetic<Interval>&);
 template void check_fourth_moment(const Rows<Interval>&, const std::vector<Interval>&, const std::vector<Interval>&,

@@ -10,7 +10,7 @@
 namespace basin::spectral {
 
 /// The largest matrix whose definiteness is tested.
-inline constexpr std::size_t max_moment_size = 2500;
+inline constexpr std::size_t max_moment_size = 2500, max_moment_groups = 4;
 
 /// Lowers `weights`, of the squares (a'u)^2, and `form` by as much as the sum can be if `bound` is a quartic bound.
 template <class T>
@@ -18,8 +18,13 @@ void subtract_fourth_powers(const Rows<T>& rows, const std::vector<T>& fourth_po
                             std::size_t dimension, const Arithmetic<T>& arithmetic, std::vector<T>& weights,
                             Symmetric<T>& form);
 
+/// The weights, split into groups of rows whose matrices are small enough to test. The greatest eigenvalue of the sum
+/// is at most the sum of theirs, so each has an equal share of the quartic bound. Throws TooLarge.
+template <class T>
+[[nodiscard]] std::vector<std::vector<T>> moment_groups(const std::vector<T>& fourth_powers, std::size_t width);
+
 /// A matrix with the same greatest eigenvalue as the sum of b S S'. The space is orthogonal to `axis`, unless that is
-/// empty. Throws TooLarge.
+/// empty. For one of those groups.
 template <class T>
 [[nodiscard]] Matrix<T> moment_matrix(const Rows<T>& rows, const std::vector<T>& fourth_powers,
                                       const std::vector<T>& axis, const Arithmetic<T>& arithmetic);

@@ -85,7 +85,9 @@ Closure choose_weights(Workspace& space) {
 
 /// A side's width as a share of the root's, or of its distance from 0 if the root is unbounded.
 double relative_width(const Interval& side, const Interval& root) {
-  if (!can_split(side)) return 0;
+  // Asking the kernel switches the rounding mode, which takes longer than the rest of the advice.
+  const bool is_plainly_wide = side.is_finite() && half_width(side) > 1e-9 * side.magnitude() + 1e-200;
+  if (!is_plainly_wide && !can_split(side)) return 0;
   if (root.is_finite()) return half_width(side) / half_width(root);
   if (side.is_finite()) return std::min(1.0, half_width(side) / std::max(1.0, std::abs(middle(side))));
   return 4 / (2 + std::log2(1 + std::abs(expansion_point(side))));

@@ -148,7 +148,8 @@ struct Searches {
     const auto is_bounded = [](const Range& range) { return range.is_bounded(); };
     if (!std::all_of(goal.ranges().begin(), goal.ranges().end(), is_bounded)) shares = {4, 4};
     // A long sum of other functions has a symbol for each, and is left to splitting first.
-    if (!polynomial && shares.shallow < 1 && goal.scalar_cost() > 300) shares = {1.0 / 32, 1.0 / 64};
+    const std::size_t long_cost = goal.coordinates().size() > 3 && has_elementary_function(goal) ? 100 : 300;
+    if (!polynomial && shares.shallow < 1 && goal.scalar_cost() > long_cost) shares = {1.0 / 64, 1.0 / 256};
     // Expanding a long polynomial in rationals takes as long as a sum of squares, which usually succeeds.
     if (polynomial && shares.shallow < 1 && goal.scalar_cost() > 300) first_level = 1;
 

@@ -39,6 +39,29 @@ void exclude_descent(const Focus& focus, const ScalarFunction& f, const Rational
 
 }  // namespace
 
+// A sum may be scattered among other addends, as in (x + y)^3 + x + y. Then one of its addends is the whole less the
+// rest.
+Expr in_terms_of(Expr body, Expr node, Expr value) {
+  const Expr plain = substitute(body, {{node, value}});
+  std::vector<Addend> addends = addends_of(node);
+  const auto pivot =
+      std::find_if(addends.begin(), addends.end(), [](const Addend& a) { return !a.rest.is_constant(); });
+  if (addends.size() < 2 || pivot == addends.end() || !mentions(plain, pivot->rest)) return plain;
+  Expr rest = value;
+  for (const Addend& addend : addends) {
+    if (&addend != &*pivot) rest = rest - addend.factor * addend.rest;
+  }
+  const Expr replaced = substitute(plain, {{pivot->rest, rest / pivot->factor}});
+  return rewrite({&replaced, 1},
+                 [](Expr, Expr part) {
+                   if (!part.shape().is_scalar() || (part.op() != Op::add && part.op() != Op::subtract)) return part;
+                   std::vector<Expr> terms;
+                   for (const auto& [factor, term] : addends_of(part)) terms.push_back(factor * term);
+                   return sum(part.graph(), terms);
+                 })
+      .front();
+}
+
 Subgoals convexity_suffices(const Goal& goal, const Step& step, Precision /*precision*/) {
   const Focus focus(goal, step);
   const RegionProperty& property = doubted_property(focus);
@@ -58,7 +81,7 @@ Subgoals monotone_outer(const Goal& goal, const Step& step, Precision /*precisio
   require(node.shape().is_scalar(), "the inner function must be a scalar");
   const Rational direction = sign_field(step, "direction");
   const Expr inner = direction * node;
-  const ScalarFunction outer{value, substitute(property.function.body, {{node, direction * value}})};
+  const ScalarFunction outer{value, in_terms_of(property.function.body, node, direction * value)};
   require(!mentions(outer.body, parameter), "the function depends on more than the inner one");
 
   const Probe probe(focus, parameter);

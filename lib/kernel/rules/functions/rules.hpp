@@ -20,6 +20,9 @@ Subgoals level_curvature(const Goal& goal, const Step& step, Precision precision
 Subgoals valley(const Goal& goal, const Step& step, Precision precision);
 Subgoals convex_conditions(const Goal& goal, const Step& step, Precision precision);
 
+/// The body with `value` in place of the scalar `node`, as `monotone_outer` reads it. They are equal where those are.
+[[nodiscard]] Expr in_terms_of(Expr body, Expr node, Expr value);
+
 // It cannot hold.
 Subgoals segment(const Goal& goal, const Step& step, Precision precision);
 

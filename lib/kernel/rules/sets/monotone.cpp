@@ -4,6 +4,7 @@
 #include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
 #include "expr/function_predicates.hpp"
+#include "expr/singularities.hpp"
 #include "kernel/regions.hpp"
 #include "kernel/rules/sets/fields.hpp"
 #include "kernel/rules/sets/rules.hpp"
@@ -100,6 +101,33 @@ std::vector<Goal> monotone(const Goal& goal, const Step& step, Precision /*preci
   if (!step.numbers("modulus").empty()) subgoals.push_back(lack_of_convexity(goal, step));
   subgoals.emplace_back(goal.graph(), Formula::all(std::move(parts)));
   return subgoals;
+}
+
+// The last term is rest - k u.d for a scale k > 0. By the same inequality, u.d is at least C(x) - C(x - d) plus the
+// slope of the smooth part along d, so the term can only rise.
+std::vector<Goal> member_pairing(const Goal& goal, const Step& step, Precision /*precision*/) {
+  const std::size_t literal = literal_of(goal, step);
+  const Membership& own = subgradient_at(goal, literal);
+  const Formula& last = goal.literals().back();
+  require(last.kind() == Formula::Kind::every_entry && last.term().shape().is_scalar() &&
+              (last.relation() == Relation::positive || last.relation() == Relation::nonnegative),
+          "the last literal is not a scalar inequality");
+  const Expr u = own.element, here = own.set.point(), parameter = own.set.function().parameter;
+  require(u.op() == Op::variable && is_affine(last.term(), u), "the inequality is not affine in the subgradient");
+  const Expr reach = -gradient(last.term(), u),
+             rest = substitute(last.term(), {{u, goal.graph().constant(0, u.shape())}});
+  const Rational scale = step.number("scale");
+  require(scale.sign() > 0 && !reach.is(0), "the scale is not positive, or the subgradient does not occur");
+  std::vector<Expr> parts;
+  for (const auto& [factor, part] : addends_of(here - reach / scale)) parts.push_back(factor * part);
+  const Expr there = broadcast_to(sum(goal.graph(), parts), here.shape());
+  const clarke::ConvexSplit split = split_of(own.set.function(), Step("member_pairing"));
+  const ScalarFunction convex{parameter, split.convex}, smooth_slope{parameter, gradient(split.smooth, parameter)};
+  const Expr least = scale * (convex(here) - convex(there)) + dot(smooth_slope(here), reach);
+  std::vector<Formula> conditions(goal.literals().begin(), goal.literals().end());
+  conditions[literal] = Formula();
+  conditions.back() = Formula::every_entry(rest - least, last.relation());
+  return {Goal(goal.graph(), Formula::all(std::move(conditions)))};
 }
 
 }  // namespace basin::set_rules

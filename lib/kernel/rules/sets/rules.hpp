@@ -46,6 +46,10 @@ std::vector<Goal> isolate(const Goal& goal, const Step& step, Precision precisio
 /// written.
 std::vector<Goal> monotone(const Goal& goal, const Step& step, Precision precision);
 
+/// Where the last literal is affine in u, and has it as -"scale" * dot(u, d), puts the bound that convexity gives in
+/// its place. Drops the membership.
+std::vector<Goal> member_pairing(const Goal& goal, const Step& step, Precision precision);
+
 /// The term that `monotone` shows to be nonnegative.
 [[nodiscard]] Expr convexity_gap(const Goal& goal, const Step& step);
 

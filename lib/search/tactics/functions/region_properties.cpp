@@ -6,6 +6,7 @@
 #include "expr/derivative.hpp"
 #include "expr/singularities.hpp"
 #include "kernel/rules/functions/composition.hpp"
+#include "kernel/rules/functions/rules.hpp"
 #include "search/tactics/functions/segments.hpp"
 #include "search/tactics/functions/tactics.hpp"
 
@@ -131,7 +132,7 @@ class RegionInquiry final : public Inquiry {
     for (std::size_t i = nodes.size() - std::min<std::size_t>(nodes.size(), 100); i + 1 < nodes.size(); ++i) {
       // What the function is a mere multiple of would lead back to the function.
       if (!nodes[i].shape().is_scalar() || nodes[i] == parameter_ || nodes[i] == split_factor(body).rest) continue;
-      if (!mentions(substitute(body, {{nodes[i], value}}), parameter_)) inner.push_back(i);
+      if (!mentions(function_rules::in_terms_of(body, nodes[i], value), parameter_)) inner.push_back(i);
     }
     // The outermost leads to the rest by itself, one at a time.
     if (inner.size() > max_inner_functions) inner.erase(inner.begin() + max_inner_functions - 1, inner.end() - 1);

@@ -5,6 +5,7 @@
 #include "clarke/nearest.hpp"
 #include "clarke/predicates.hpp"
 #include "clarke/scatter.hpp"
+#include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
 #include "kernel/regions.hpp"
 #include "kernel/rules/sets/rules.hpp"
@@ -84,12 +85,25 @@ std::vector<std::pair<Step, Expr>> pairings(const Goal& goal, std::size_t litera
   return found;
 }
 
+// For an inequality that pairs the subgradient at z with a multiple of z - p, where p is constant.
+std::optional<Step> pairing_step(const Goal& goal, std::size_t literal, const Membership& own) {
+  const Formula& last = goal.literals().back();
+  if (!last.is_comparison() || !last.term().shape().is_scalar() || own.element.op() != Op::variable)
+    return std::nullopt;
+  std::vector<Addend> varying = addends_of(gradient(last.term(), own.element));
+  std::erase_if(varying, [](const Addend& addend) { return addend.rest.is_constant(); });
+  if (varying.size() != 1 || varying.front().rest != own.set.point() || varying.front().factor.sign() > 0)
+    return std::nullopt;
+  return Step("member_pairing").set("literal", literal).set("scale", -varying.front().factor);
+}
+
 }  // namespace
 
 std::vector<Step> monotone_steps(const Goal& goal, std::size_t literal) {
   const Membership& own = *goal.literals()[literal].predicate_as<Membership>();
   if (own.set.kind() != ConvexSet::Kind::clarke) return {};
   std::vector<Step> steps;
+  if (auto step = pairing_step(goal, literal, own)) steps.push_back(std::move(*step));
   for (auto& [step, there] : pairings(goal, literal, own)) {
     for (const int prefers_convex : {0, 1}) steps.push_back(Step(step).set("prefers_convex", prefers_convex));
     const Boxes boxes = enclose_variables(goal, Arithmetic<BigInterval>());

@@ -82,9 +82,13 @@ double least_eigenvalue(const Symmetric<Interval>& form, bool is_stiff) {
 double greatest_moment(const Rows<Interval>& rows, const std::vector<Interval>& fourth_powers,
                        const std::vector<Interval>& axis) {
   const auto midpoint = [](const Interval& entry) { return entry.midpoint(); };
-  return 1.0001 * extreme_eigenpair(map_entries(moment_matrix(rows, fourth_powers, axis, {}), midpoint),
-                                    Extreme::greatest, {300, 1e-6})
-                      .value;
+  const std::vector<std::vector<Interval>> groups = moment_groups(fourth_powers, rows.width());
+  double greatest = 0;
+  for (const std::vector<Interval>& group : groups) {
+    const Matrix<double> moments = map_entries(moment_matrix(rows, group, axis, {}), midpoint);
+    greatest = std::max(greatest, extreme_eigenpair(moments, Extreme::greatest, {300, 1e-6}).value);
+  }
+  return 1.0001 * greatest * static_cast<double>(groups.size());
 }
 
 double maximise_margin(const std::function<double(double)>& margin, int lowest, int highest) {
