@@ -200,9 +200,14 @@ TEST_CASE("identities are recognised, and near misses are not", "[expr]") {
     CHECK_FALSE(is_identically_zero(zero + *Rational::parse("1e-60") * x));
   }
   // Each of these vanishes for all positive arguments, so a sample cannot refute it.
-  for (const Expr other :
-       {abs(x) - x, sqrt(square(x) * square(y)) - x * y, asin(sin(x)) - x, abs(x * y) - abs(x) * y, relu(-x),
-        sign(x, y) - 1, log(-(x * exp(y) - 2 * x * exp(y))) - log(abs(x)) - y + relu(-y)}) {
+  const std::vector<Expr> others{abs(x) - x,
+                                 sqrt(square(x) * square(y)) - x * y,
+                                 asin(sin(x)) - x,
+                                 abs(x * y) - abs(x) * y,
+                                 relu(-x),
+                                 sign(x, y) - 1,
+                                 log(-(x * exp(y) - 2 * x * exp(y))) - log(abs(x)) - y + relu(-y)};
+  for (const Expr other : others) {
     CAPTURE(other);
     CHECK_FALSE(is_identically_zero(other));
   }

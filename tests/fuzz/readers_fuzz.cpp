@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <map>
+#include <random>
 
 #include "checks/common/checksum.hpp"
 #include "checks/verify/verify.hpp"
@@ -49,17 +50,20 @@ void read_data(const std::string& bytes, const char* name) {
   expect(entries == array.shape.size(), "the rows hold as many entries as the array");
 }
 
-/// replay.claim without the claims that the steps do not name, which would take most of the time to read.
+/// Only the statements of replay.claim that the steps need: the rest would take most of the time to read.
 std::string claims_named_in(const std::string& steps) {
   constexpr std::string_view start = "claim ";
   std::ifstream file(BASIN_REPLAY_CLAIMS);
   expect(file.is_open(), "replay.claim can be read");
-  std::string text;
+  std::string text, others;
   for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with(start) || steps.find(line.substr(start.size(), line.find(':') - start.size())) != steps.npos)
-      text += line + '\n';
+    if (!line.starts_with(start)) {
+      others += line + '\n';
+    } else if (steps.find(line.substr(start.size(), line.find(':') - start.size())) != steps.npos) {
+      text += std::exchange(others, "") + line + '\n';
+    }
   }
-  return text;
+  return text.empty() ? others : text;
 }
 
 /// Adds the fingerprint and the checksum, which no mutation would guess.
@@ -85,6 +89,36 @@ void replay(const std::string& steps) {
   }
 }
 
+/// Changes one number of a step, or drops or doubles it. Changes to bytes seldom leave a step that can be read.
+std::string with_other_number(std::string steps, std::minstd_rand& random) {
+  std::vector<std::size_t> starts;
+  for (std::size_t at = 0; (at = steps.find_first_of("=,", at)) != std::string::npos;) starts.push_back(++at);
+  if (starts.empty()) return steps;
+  // Half of the time the first of a field, since the counts and the indices are short fields.
+  std::size_t start = starts[random() % starts.size()];
+  if (random() % 2 == 0 && steps.rfind('=', start - 1) != std::string::npos) start = steps.rfind('=', start - 1) + 1;
+  const std::size_t length = std::min(steps.find_first_of(", \n", start), steps.size()) - start;
+  const std::string old = steps.substr(start, length);
+  const Rational value = Rational::parse(old).value_or(0);
+  const std::string choices[] = {"0",
+                                 "-1",
+                                 "1e-400",
+                                 "1e308",
+                                 "1e99999",
+                                 "100000",
+                                 "2147483648",
+                                 "9223372036854775807",
+                                 (-value).to_string(),
+                                 (value + 1).to_string(),
+                                 (value - 1).to_string(),
+                                 (value * 2).to_string(),
+                                 (value / 2).to_string(),
+                                 old + ',' + old};
+  const std::size_t choice = random() % (std::size(choices) + 1);
+  if (choice < std::size(choices)) return steps.replace(start, length, choices[choice]);
+  return steps.erase(start, length + (steps[start + length] == ',' ? 1 : 0));
+}
+
 using Reader = void (*)(const std::string&);
 
 Reader chosen_reader() {
@@ -102,6 +136,16 @@ Reader chosen_reader() {
 
 }  // namespace
 }  // namespace basin
+
+extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size,
+                                               unsigned seed) {
+  static const bool reads_steps = basin::chosen_reader() == basin::replay;
+  std::minstd_rand random(seed);
+  if (!reads_steps || random() % 4 == 0) return LLVMFuzzerMutate(data, size, max_size);
+  return basin::with_other_number(std::string(data, data + size), random).copy(reinterpret_cast<char*>(data), max_size);
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const basin::Reader reader = basin::chosen_reader();

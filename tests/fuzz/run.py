@@ -14,7 +14,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 REPLAY = HERE / "replay.claim"
-CAPS = ["-rss_limit_mb=2560", "-timeout=20", "-max_len=4096", "-len_control=0"]
+CAPS = ["-rss_limit_mb=2560", "-timeout=20", "-max_len=8192", "-len_control=0"]
+RULES = re.findall(r'(?m)^ +\{"(\w+)", ', (ROOT / "lib/kernel/rule.cpp").read_text())
 EDGES = ["-1", "1/3", "1e308", "1e-400", "1e99999", "2147483648", "4294967295", "9223372036854775807"]
 
 SCRIPT = """(set-logic QF_NRA) (set-info :source |two
@@ -68,7 +69,12 @@ def certificate_seeds(basin: Path) -> Iterator[bytes]:
         path = Path(folder, "all.cert")
         subprocess.run([basin, "prove", REPLAY, "--certificate", path], stdout=subprocess.DEVNULL, check=False)
         whole = path.read_bytes()
-    yield whole
+    yield b"basin-certificate 1\ninput 0\nclaim proved true_range\nevaluate\nend 00000000\n"
+    # The search took other ways than these rules, so they start from steps without numbers.
+    unused = [rule for rule in RULES if not re.search(rf"(?m)^{rule}\b".encode(), whole)]
+    print(f"the proofs use {len(RULES) - len(unused)} of {len(RULES)} rules; the others: {unused}", file=sys.stderr)
+    for rule, name, literal in itertools.product(unused, ["addends", "gully", "sliding", "difference"], range(3)):
+        yield f"claim proved false_{name}\n{rule} literal={literal}\nevaluate\n".encode()
     yield b"command bound\nset c=[1, 0]\nstatement 1/x > 0\nclaim undefined d\nhazard index=0\npoint values=0\n"
     for section in re.findall(rb"(?ms)^claim .*?(?=^claim |^end )", whole):
         yield section
@@ -93,6 +99,9 @@ def fuzz(reader: str, build: Path, basin: Path, seconds: int) -> bool:
         for number, seed in enumerate(seeds):
             (corpus / f"seed-{number}").write_bytes(seed)
         words = {word.decode() for seed in seeds for word in re.findall(rb"[a-z_]{2,30}[(=]?", seed)}
+        if reader == "certificate":
+            sources = "".join(file.read_text("utf-8") for file in ROOT.glob("lib/kernel/**/*.cpp"))
+            words |= {f" {field}=" for field in re.findall(r'step_?\.\w+\("(\w+)"', sources)} | {*RULES}
         corpus.with_suffix(".dict").write_text("".join(f'"{word}"\n' for word in [*sorted(words), *EDGES]))
     options = [*CAPS, f"-dict={corpus}.dict", f"-max_total_time={seconds}", f"-artifact_prefix={corpus}-"]
     environment = {"UBSAN_OPTIONS": "halt_on_error=1:print_stacktrace=1", **os.environ, "BASIN_FUZZ_READER": reader}
