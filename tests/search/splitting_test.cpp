@@ -239,3 +239,17 @@ TEST_CASE("claims on a half-line or the whole line", "[search]") {
   }
   CHECK(establishes(head + "exp(t) >= 1 + t", Step("ray").set("leftward", 0).set("start", 0).set("exponential", 0)));
 }
+
+TEST_CASE("a term with a limit at an excluded point is bounded up to that point", "[search]") {
+  const std::string head = "var x in [-1, 1]\nvar t in [0, 1]\nclaim c: ";
+  for (const char* claim : {"t > 0 implies t*log(t) >= -0.36788", "x != 0 implies sin(x)/x >= 0.84147",
+                            "0 < t < 1 implies -t*log(t) - (1 - t)*log(1 - t) <= 0.69315"}) {
+    CAPTURE(claim);
+    CHECK(replayed_verdict(head + claim) == "proved");
+  }
+  CHECK_FALSE(cover_closes(head + "t > 0 implies t*log(t) >= -exp(-1) + 1e-13"));
+  // On this range the least value is -6.9078e-5, at its right end.
+  const std::string near = "var t in [0, 1e-5]\nclaim c: t > 0 implies 0.6*t*log(t) >= ";
+  CHECK(cover_closes(near + "-6.9078e-5"));
+  CHECK_FALSE(cover_closes(near + "-6.9077e-5"));
+}

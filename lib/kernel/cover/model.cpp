@@ -11,6 +11,19 @@
 namespace basin {
 namespace {
 
+/// An equal term whose enclosure stays finite as u nears 0 in a product u log(u). That is at least 2 u - 2 sqrt(u),
+/// since log(v) >= 1 - 1/v for v = sqrt(u).
+Expr with_entropies_bounded(Expr term) {
+  const auto bounded = [](Expr, Expr node) {
+    for (std::size_t which = 0; which < 2 && node.op() == Op::multiply && !node.is_constant(); ++which) {
+      const Expr u = node.operand(which), other = node.operand(1 - which);
+      if (other.op() == Op::log && other.operand() == u) return max(node, 2 * (u - sqrt(u)));
+    }
+    return node;
+  };
+  return rewrite({&term, 1}, bounded).front();
+}
+
 /// The outputs that Enclosures describes.
 ///
 /// With `tangents`, the Taylor form is that of a term above it. A closure only bounds an inequality from above.
@@ -20,7 +33,7 @@ std::vector<Expr> enclosure_terms(Expr term, int order, bool tangents, std::span
   Substitution to_centre;
   for (std::size_t i = 0; i < expanded.size(); ++i) to_centre[expanded[i]] = centres[i];
   const Expr continuous = kinked.collected();
-  if (order == 0) return kinked.revealed({continuous});
+  if (order == 0) return kinked.revealed({with_entropies_bounded(continuous)});
   const Expr bounded = tangents ? kinked.above_by_tangents(expanded, to_centre) : continuous;
   const std::vector<Expr> slopes = gradient(bounded, expanded);
   std::vector<Expr> outputs{continuous, substitute(bounded, to_centre)};

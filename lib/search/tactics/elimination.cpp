@@ -4,6 +4,7 @@
 
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
+#include "kernel/regions.hpp"
 #include "kernel/rules/terms.hpp"
 #include "search/tactics/algebra.hpp"
 
@@ -82,6 +83,15 @@ struct EliminationPlan {
   }
 };
 
+bool may_divide_by_zero(const Goal& goal, std::span<const Expr> nodes) {
+  Evaluator<BigInterval> evaluate({64});
+  for (auto& [variable, box] : enclose_variables(goal, Arithmetic<BigInterval>{64}))
+    evaluate.bind(variable, std::move(box));
+  return std::any_of(nodes.begin(), nodes.end(), [&](Expr node) {
+    return node.op() == Op::divide && contains(evaluate(node.operand(1)).front(), 0);
+  });
+}
+
 }  // namespace
 
 Outcome try_elimination(Solver& solver, const Goal& goal, Effort effort) {
@@ -99,9 +109,10 @@ Outcome try_clearing_denominators(Solver& solver, const Goal& goal, Effort effor
   const auto divisions = static_cast<std::size_t>(
       std::count_if(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::divide; }));
   if (divisions == 0) return Outcome::exhausted();
-  // Splitting does better on the quotients themselves, unless the goal is one for algebra.
+  // Splitting does better on the quotients themselves, unless the goal is one for algebra or reaches a pole.
   const auto is_bounded = [](const Range& range) { return range.is_bounded(); };
-  if (std::all_of(goal.ranges().begin(), goal.ranges().end(), is_bounded) && has_elementary_function(goal))
+  if (std::all_of(goal.ranges().begin(), goal.ranges().end(), is_bounded) && has_elementary_function(goal) &&
+      !(goal.coordinates().size() <= 2 && may_divide_by_zero(goal, nodes)))
     return Outcome::exhausted();
   const std::size_t count = denominators_of(goal, 20'000).size();
   if (count == 0 || count > max_denominators) return Outcome::exhausted();

@@ -116,7 +116,7 @@ std::vector<Goal> member_pairing(const Goal& goal, const Step& step, Precision /
   require(u.op() == Op::variable && is_affine(last.term(), u), "the inequality is not affine in the subgradient");
   const Expr reach = -gradient(last.term(), u),
              rest = substitute(last.term(), {{u, goal.graph().constant(0, u.shape())}});
-  const Rational scale = step.number("scale");
+  const Rational& scale = step.number("scale");
   require(scale.sign() > 0 && !reach.is(0), "the scale is not positive, or the subgradient does not occur");
   std::vector<Expr> parts;
   for (const auto& [factor, part] : addends_of(here - reach / scale)) parts.push_back(factor * part);
