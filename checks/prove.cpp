@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <mutex>
+#include <set>
 
 #include "checks/common/certificate_writer.hpp"
 #include "checks/common/session.hpp"
@@ -45,11 +46,11 @@ class Contest {
  public:
   Contest(const Session& session, Document document, bool keep_cells)
       : session_(&session),
+        keep_cells_(keep_cells),
         work_(std::make_shared<Work>(std::move(document))),
         claims_(session.select(work_->document)) {
     for (const Claim* claim : claims_) {
-      const auto report = [this, claim](const Progress& progress) { show_progress(*claim, progress); };
-      work_->searches.emplace_back(*claim, SolverOptions{keep_cells, report});
+      work_->searches.push_back(search_for(*claim));
       board_->result.claims.push_back(result_of(*claim, work_->searches.back(), cut_short));
     }
     session.offer_partial([board = board_] {
@@ -59,12 +60,14 @@ class Contest {
   }
 
   ProveResult run() {
-    std::deque<std::size_t> waiting;
-    for (std::size_t index = 0; index < claims_.size(); ++index) waiting.push_back(index);
-    for (; !waiting.empty() && !session_->deadline().expired(); waiting.pop_front()) {
-      if (take_turn(waiting.front())) waiting.push_back(waiting.front());
+    std::set<std::pair<double, std::size_t>> waiting;  // whoever has had the least time goes next
+    for (std::size_t index = 0; index < claims_.size(); ++index) waiting.emplace(0, index);
+    while (!waiting.empty() && !session_->deadline().expired()) {
+      const std::size_t index = waiting.extract(waiting.begin()).value().second;
+      const bool is_brief = !waiting.empty() && waiting.begin()->first == 0;
+      if (take_turn(index, is_brief)) waiting.emplace(board_->result.claims[index].seconds, index);
     }
-    for (const std::size_t index : waiting) record(index, session_->why_stopped(), 0);
+    for (const auto& [seconds, index] : waiting) record(index, session_->why_stopped(), 0);
 
     ProveResult result = board_->result;
     if (!waiting.empty()) result.stopped = session_->why_stopped();
@@ -88,9 +91,15 @@ class Contest {
     std::deque<ClaimSearch> searches;
   };
 
-  /// True if the claim wants another.
-  bool take_turn(std::size_t index) {
+  [[nodiscard]] ClaimSearch search_for(const Claim& claim) const {
+    return ClaimSearch(claim, {keep_cells_, [this, &claim](const Progress& progress) { show_progress(claim, progress); }});
+  }
+
+  /// True if the claim wants another. A brief turn leaves most of the time to claims that have not had one.
+  bool take_turn(std::size_t index, bool is_brief) {
     ClaimSearch& search = work_->searches[index];
+    const Deadline& deadline = session_->deadline();
+    claims_[index]->graph->deadline = is_brief ? deadline.within(deadline.seconds_left() / 5) : deadline;
     show_progress(*claims_[index], search.progress());
     const double start = session_->seconds();
     bool goes_on = false;
@@ -99,11 +108,13 @@ class Contest {
       goes_on = search.advance();
     } catch (const Interrupted&) {
       goes_on = true;
+      if (!deadline.expired()) search = search_for(*claims_[index]);
     } catch (const std::length_error& limit) {
       stopped = limit.what();
     } catch (const std::bad_alloc&) {
       stopped = "memory ran out";
     }
+    claims_[index]->graph->deadline = deadline;
     record(index, goes_on ? cut_short : stopped, session_->seconds() - start);
     return goes_on;
   }
@@ -124,6 +135,7 @@ class Contest {
   }
 
   const Session* session_;
+  bool keep_cells_;
   std::shared_ptr<Work> work_;
   std::vector<const Claim*> claims_;
   std::shared_ptr<Scoreboard> board_ = std::make_shared<Scoreboard>();

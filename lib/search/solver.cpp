@@ -87,6 +87,8 @@ struct Solver::Memory {
 
 Solver::Solver(SolverOptions options) : memory_(std::make_unique<Memory>()) { memory_->options = std::move(options); }
 Solver::~Solver() = default;
+Solver::Solver(Solver&&) noexcept = default;
+Solver& Solver::operator=(Solver&&) noexcept = default;
 
 Outcome Solver::decide(const Goal& goal, int max_level) {
   Outcome outcome = Outcome::needs_effort();

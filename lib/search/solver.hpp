@@ -28,11 +28,13 @@ struct SolverOptions {
 };
 
 /// For one graph and one thread; its methods use the threads of the caller's oneTBB arena.
-/// Any call may throw Interrupted, after which the solver can be used again.
+/// Any call may throw Interrupted, after which only its progress may be read.
 class Solver {
  public:
   explicit Solver(SolverOptions options = {});
   ~Solver();
+  Solver(Solver&&) noexcept;
+  Solver& operator=(Solver&&) noexcept;
 
   /// Raises the effort until the goal is decided, no method has anything left to try, or `max_level` is passed.
   [[nodiscard]] Outcome decide(const Goal& goal, int max_level = 40);
