@@ -21,7 +21,7 @@ const Registration bound_command({
         {
             {"EXPR", "", "An expression in the file's names", Parameter::Count::required},
             {"--tol", "T", "The most that each enclosure may be wide (default 1e-6)"},
-            {"--certificate", "OUT", "Write a certificate that 'basin verify --variants' can replay"},
+            {"--certificate", "OUT", "Write a certificate that 'basin verify' can replay"},
         },
     .run = run_bound,
 });

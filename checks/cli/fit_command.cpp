@@ -46,7 +46,7 @@ const Registration fit_command({
             {"--frontier", "", "Find the best pairs (alpha, beta) for the `correlated` claim"},
             {"--points", "N", "How many values of beta to start from (default 8)"},
             {"--tol", "T", "The relative width of each bracket (default 0.01)"},
-            {"--certificate", "OUT", "Write a certificate that 'basin verify --variants' can replay"},
+            {"--certificate", "OUT", "Write a certificate that 'basin verify' can replay"},
         },
     .run = run_fit,
 });

@@ -5,8 +5,7 @@ namespace basin::cli {
 namespace {
 
 void run_verify(const Call& call) {
-  const Subject subject = call.has("--variants") ? Subject::variants : Subject::claims;
-  call.finish(verify(call.source(), call.text("CERT"), call.options(), subject));
+  call.finish(verify(call.source(), call.text("CERT"), call.options()));
 }
 
 const Registration verify_command({
@@ -14,8 +13,7 @@ const Registration verify_command({
     .rank = 20,
     .summary = "Replay a certificate against a file and its data",
     .example = "basin verify well.claim well.cert --set alpha=2.5",
-    .parameters = {{"CERT", "", "The certificate", Parameter::Count::required},
-                   {"--variants", "", "Accept a certificate of fit or bound, which does not decide the file's claims"}},
+    .parameters = {{"CERT", "", "The certificate", Parameter::Count::required}},
     .run = run_verify,
 });
 

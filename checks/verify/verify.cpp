@@ -108,11 +108,10 @@ std::ifstream open_certificate(const std::filesystem::path& path) {
   return file;
 }
 
-std::vector<std::string> left_out(const VerifyResult& result, const std::vector<const Claim*>& selected,
-                                  Subject subject) {
+std::vector<std::string> left_out(const VerifyResult& result, const std::vector<const Claim*>& selected) {
   std::set<std::string> present;
   for (const Established& section : result.established) {
-    if (section.is_as_stated() || (subject == Subject::variants && section.statement.empty()))
+    if (section.is_as_stated() || (result.command != "prove" && section.statement.empty()))
       present.insert(section.name);
   }
   std::vector<std::string> missing;
@@ -124,8 +123,7 @@ std::vector<std::string> left_out(const VerifyResult& result, const std::vector<
 
 }  // namespace
 
-VerifyResult verify(const Source& source, const std::filesystem::path& certificate, const Options& options,
-                    Subject subject) {
+VerifyResult verify(const Source& source, const std::filesystem::path& certificate, const Options& options) {
   const Session session(options);
   std::ifstream file = open_certificate(certificate);
   VerifyResult result;
@@ -134,9 +132,8 @@ VerifyResult verify(const Source& source, const std::filesystem::path& certifica
     Replay replay(session, source, document, file);
     result.command = replay.read_header();
     while (!replay.read_end()) result.established.push_back(replay.read_section());
-    // The user says what must be decided. A certificate cannot excuse itself.
-    if (subject == Subject::claims || !options.claims.empty())
-      result.missing = left_out(result, session.select(document), subject);
+    if (result.command == "prove" || !options.claims.empty())
+      result.missing = left_out(result, session.select(document));
     if (!result.missing.empty()) {
       result.reason = "it has no verdict on " + joined(result.missing);
     } else if (result.established.empty()) {

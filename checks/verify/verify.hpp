@@ -18,12 +18,6 @@ struct Established {
   [[nodiscard]] bool is_as_stated() const { return overrides.empty() && statement.empty(); }
 };
 
-/// What a certificate must decide.
-enum class Subject {
-  claims,    ///< each selected claim, as the file states it
-  variants,  ///< anything, as those of `fit` and `bound` do; and each claim that the options name, with any constants
-};
-
 struct VerifyResult {
   /// Every step holds, the certificate is whole, and no selected claim is left out.
   bool accepted = false;
@@ -40,9 +34,11 @@ struct VerifyResult {
   double seconds = 0;
 };
 
+/// A certificate of `prove` must decide each selected claim as the file states it. One of another command need only
+/// decide the claims that the options name, with any constants: see `Established::is_as_stated`.
 /// Throws InputError for a bad claim file, and UsageError if the certificate cannot be opened.
 [[nodiscard]] VerifyResult verify(const Source& source, const std::filesystem::path& certificate,
-                                  const Options& options = {}, Subject subject = Subject::claims);
+                                  const Options& options = {});
 
 [[nodiscard]] Json to_json(const VerifyResult& result);
 [[nodiscard]] std::string to_text(const VerifyResult& result);

@@ -50,10 +50,7 @@ std::string to_text(const VerifyResult& result) {
   if (result.accepted) return text + fmt::format("certificate accepted in {:.3f} s\n", result.seconds);
   if (result.stopped) return text + fmt::format("certificate not checked to its end: {}\n", result.reason);
   text += fmt::format("certificate rejected: {}\n", result.reason);
-  if (result.missing.empty()) return text;
-  return text + (result.command == "prove"
-                     ? "  to check only some claims, name each with --claim\n"
-                     : "  to check the verdicts that it has instead of the file's claims, add --variants\n");
+  return result.missing.empty() ? text : text + "  to check only some claims, name each with --claim\n";
 }
 
 Status status_of(const VerifyResult& result) {

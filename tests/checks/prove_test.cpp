@@ -138,7 +138,7 @@ TEST_CASE("a verdict under other constants, or on another statement, does not an
     writer.add(varied.claims[0], ClaimSearch(varied.claims[0], {true, {}}).finish(), {{"c", value}});
     writer.add(other, ClaimSearch(other, {true, {}}).finish(), {}, "x >=\n0");
     writer.finish();
-    return verify(source, scratch.folder() / "c", {}, command == "prove" ? Subject::claims : Subject::variants);
+    return verify(source, scratch.folder() / "c");
   };
   CHECK(verdicts_from("prove", "1").missing == std::vector<std::string>{"below"});
   CHECK_FALSE(verdicts_from("fit", "0.999").accepted);

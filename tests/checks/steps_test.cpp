@@ -214,7 +214,7 @@ TEST_CASE("a fit brackets the threshold in a few trials, and its certificate rep
   CHECK(bracket.proved == Rational(9, 10));
   CHECK(holds({Rational(9, 10), number("0.909")}, *bracket.refuted()));
   CHECK(bracket.trials <= 3);
-  const VerifyResult replay = verify(quadratic, options.certificate, {}, Subject::variants);
+  const VerifyResult replay = verify(quadratic, options.certificate);
   REQUIRE(replay.accepted);
   REQUIRE(replay.established.size() == 2);
   CHECK(replay.established[0].overrides == Overrides{{"alpha", "0.9"}});
@@ -256,7 +256,7 @@ TEST_CASE("a bound encloses both extremes, or names the fault", "[bound]") {
   CHECK(holds(result.min.value, Rational(-1, 4)));
   CHECK(holds(result.max.value, Rational(13, 2)));
   CHECK(*result.max.value.upper - *result.max.value.lower <= options.tolerance);
-  CHECK(verify(box, options.certificate, {}, Subject::variants).established.size() == 4);
+  CHECK(verify(box, options.certificate).established.size() == 4);
   options.expression = "1/x";
   CHECK(bound(box, options).fault->verdict == Verdict::undefined);
   options.expression = "w^2";

@@ -41,7 +41,7 @@ def test_fit_and_its_certificate(tmp_path: Path) -> None:
     assert result.proved and result.refuted and result.failure is not None
     assert Fraction(89, 100) <= result.proved <= Fraction(9, 10) < result.refuted <= Fraction(91, 100)
     assert result.failure.verdict == "refuted"
-    replayed = basin.verify(QUADRATIC, tmp_path / "c", variants=True).variants
+    replayed = basin.verify(QUADRATIC, tmp_path / "c").variants
     assert (result.proved, "proved") in [(Fraction(section.set["alpha"]), section.verdict) for section in replayed]
 
 

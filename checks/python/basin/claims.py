@@ -87,10 +87,10 @@ def prove(source: Source, *, certificate: Path | None = None, **options: Unpack[
     return call(ProveResult, "prove", {"FILE": file_or_text(source), "--certificate": certificate}, options)
 
 
-def verify(source: Source, certificate: Path, *, variants: bool = False, **options: Unpack[Options]) -> VerifyResult:
-    """Replays a certificate with the kernel alone. With `variants` it need not decide the claims as they are stated."""
+def verify(source: Source, certificate: Path, **options: Unpack[Options]) -> VerifyResult:
+    """Replays a certificate with the kernel alone."""
     return call(
-        VerifyResult, "verify", {"FILE": file_or_text(source), "CERT": certificate, "--variants": variants}, options
+        VerifyResult, "verify", {"FILE": file_or_text(source), "CERT": certificate}, options
     )
 
 
