@@ -24,6 +24,10 @@ class Fingerprint {
   void add(const DataArray& array) {
     for (const std::size_t extent : array.shape.extents()) add(std::uint64_t{extent});
     add(array.block->hash());
+    // That hash sees only the nearest doubles, which tell short fractions apart and no others.
+    for (std::size_t i = 0; !array.block->is_binary() && i < array.block->size(); ++i) {
+      if (const Rational entry = (*array.block)[i]; entry.bit_size() > 48) add(entry.to_string());
+    }
   }
 
   /// 16 hexadecimal digits.

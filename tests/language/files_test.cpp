@@ -168,6 +168,8 @@ TEST_CASE("load is relative to the file, cached, and part of the fingerprint", "
   const std::string first = read_claim_file(file, cached).fingerprint;
   folder.write("A.csv", "1.0;2.0\n");
   CHECK(read_claim_file(file).fingerprint == first);
+  folder.write("A.csv", "1,2.0000000000000000000001");
+  CHECK(read_claim_file(file).fingerprint != first);
   folder.write("A.csv", "1,3");
   CHECK(read_claim_file(file).fingerprint != first);
   CHECK(read_claim_file(file, cached).fingerprint == first);
