@@ -68,8 +68,15 @@ std::optional<NewtonLimit> follow_newton(const SecondOrder& derivatives, const s
   const NearestRounding rounding;
   Newton newton(derivatives);
   SecondOrderEvaluator<double> at(derivatives);
+  // A round guess may lie on a kink, where there is no Hessian.
+  std::vector<double> start = guess;
+  at.move_to(start);
+  if (std::isinf(length(at.hessian().data()))) {
+    for (std::size_t i = 0; i < start.size(); ++i)
+      start[i] += 1e-9 * (std::abs(start[i]) + 1) * std::sqrt(static_cast<double>(i + 2));
+  }
   for (const bool damped : {false, true}) {
-    std::optional<NewtonLimit> limit = newton.run(guess, damped);
+    std::optional<NewtonLimit> limit = newton.run(start, damped);
     if (!limit) continue;
     at.move_to(limit->point);
     if (std::isfinite(at.value())) return limit;

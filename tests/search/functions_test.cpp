@@ -269,6 +269,31 @@ TEST_CASE("a critical point is one exact point at every precision", "[functions]
   }
 }
 
+TEST_CASE("a kink in a branch that is switched off leaves the gradient defined", "[functions]") {
+  check_all({
+      {"max(t)", "grad(f, [3, 1, 1]) == [1, 0, 0]", "grad(f, [1, 3, 1]) == [1, 0, 0]"},
+      {"relu(relu(t) - 1)", "grad(f, 0) == 0", nullptr},
+      {"relu(relu(t) - 1e-30)", "grad(f, 0) == 0", nullptr},
+      {"max(t[0] + 5, abs(t[1]))", "grad(f, z) == [1, 0]", nullptr},
+      {"t^2/2 - relu(abs(t - 1) - 2)^2/2 - t/2", "critical_point(f, 1) == 1/2", nullptr},
+  });
+  for (const auto& [body, claim] : {std::pair("max(t)", "grad(f, [1, 1, 1])[0] >= 0"),
+                                    {"max(t)", "grad(f, [1, 1 + 1e-30, 1 + 1e-30])[0] >= 0"},
+                                    {"relu(relu(t) + 1e-30)", "grad(f, 0) >= 0"},
+                                    {"relu(relu(t))", "grad(f, 0) >= 0"},
+                                    {"max(t[0] + 2, abs(t[1]))", "grad(f, z)[0] >= 0"}}) {
+    CAPTURE(body, claim);
+    CHECK(replayed_verdict(text_of(body, claim)) == "undefined");
+  }
+}
+
+TEST_CASE("many kinks with no corner are smooth, and others are not", "[functions]") {
+  const std::string huber =
+      "def f(z) = sum(z^2/2 - relu(abs(z) + b)^2/2)\nvar z[70] in [-3, 3]\nclaim c: smooth(f, z, 1.01)";
+  CHECK(replayed_verdict("let b = -1\n" + huber) == "proved");
+  CHECK(Trial("let b = 1e-30\n" + huber, 0).verdict() != Verdict::proved);
+}
+
 TEST_CASE("a monotone outer function is found under a factor", "[functions]") {
   CHECK(replayed_verdict("def f(z) = 3 - exp(-(2 * z[0] - 1)^2) / 2\nvar z[2] in [0, 1]\nclaim c: quasiconvex(f, z)",
                          1) == "proved");

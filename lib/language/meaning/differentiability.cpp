@@ -70,6 +70,7 @@ class Signs {
     for (const Expr node : nodes) {
       stand_ins.push_back(graph.variable("sign#" + std::to_string(stand_ins.size()), node.shape()));
       freed[node] = stand_ins.back();
+      if (dependent_nodes(node.operand(), parameter, Op::sign).empty()) arguments_[stand_ins.back()] = node.operand();
     }
     weights_ = graph.variable("weight#", formula.shape());
     coefficients = gradient(sum(weights_ * substitute(formula, freed)), stand_ins);
@@ -79,8 +80,8 @@ class Signs {
   }
 
   /// Nonnegative. Where an entry of the sign's argument and the same entry of this are zero, the formula does not
-  /// depend on that entry of the sign, *whatever the other signs are*: in the gradient of abs(abs(x) - abs(y)) each
-  /// sign is multiplied by another, so every coefficient vanishes at the origin if signs are taken as 0.
+  /// depend on that entry of the sign, *whatever the other signs are* nearby: in the gradient of abs(abs(x) - abs(y))
+  /// each sign is multiplied by another, so every coefficient vanishes at the origin if signs are taken as 0.
   [[nodiscard]] Expr influence(std::size_t which) const {
     const Expr bound = bounds_.at(coefficients[which]);
     return nodes.size() <= few_kinks ? where_zero(bound, nodes[which].operand()) : bound;
@@ -111,6 +112,12 @@ class Signs {
     if (node.is_constant()) return abs(node);
     if (node.op() == Op::divide) return broadcast_to(bounds_.at(node.operand(0)), node.shape());
     if (!uncertain && node.op() != Op::multiply) return abs(node);
+    // 1 + sign(t) switches a branch of a maximum off. With t < 0 and continuous, it is 0 near the point too.
+    if ((node.op() == Op::add || node.op() == Op::subtract) && node.operand(0).is(1) &&
+        arguments_.contains(node.operand(1))) {
+      const Expr t = arguments_.at(node.operand(1));
+      return broadcast_to(1 + sign(node.op() == Op::add ? t : -t, t.graph().constant(1)), node.shape());
+    }
     std::vector<Expr> operands;
     for (const Expr operand : node.operands()) operands.push_back(bounds_.at(operand));
     if (node.op() == Op::subtract) return operands[0] + operands[1];
@@ -122,6 +129,7 @@ class Signs {
   Expr weights_;
   std::vector<Expr> unknowns_;
   ExprMap<Expr> bounds_;
+  ExprMap<Expr> arguments_;  // of each stand-in whose argument holds no sign
 };
 
 // In some entry, t is zero and the influence is not.

@@ -23,11 +23,20 @@ Expr weight_of(const Focus& focus, Expr body, Expr kink) {
   return substitute(gradient(changed, change), {{change, focus.graph().constant(0, kink.shape())}});
 }
 
+/// An array that agrees with the weight at each entry where the kink is reached, and is often plainly 0.
+Expr weight_at_corners(Expr kink, Expr weight) {
+  const std::vector<Expr> between = dependent_nodes(weight, kink);
+  const auto is_entrywise = [&](Expr node) { return is_elementwise(node.op()) && node.shape() == kink.shape(); };
+  if (!std::all_of(between.begin(), between.end(), is_entrywise)) return weight;
+  const Expr there = substitute(weight, {{kink, kink.op() == Op::abs ? kink.graph().constant(0) : kink.operand(1)}});
+  return there.op() == Op::constant ? there : weight;  // anything else might have no value at the other entries
+}
+
 /// The conditions under which a kink is reached with a weight that is negative or, if `relation` says so, nonzero.
 std::vector<Formula> bad_corners(Expr kink, Expr weight, Relation relation) {
   if (weight.op() == Op::constant && !satisfies(-weight.value().sign(), relation)) return {};
   if (kink.size() > max_kinks_one_by_one) {
-    return {!is_nonzero(switch_of(kink)) && Formula::some_entry(-weight, relation)};
+    return {!is_nonzero(switch_of(kink)) && Formula::some_entry(-weight_at_corners(kink, weight), relation)};
   }
   std::vector<Formula> conditions;
   for (std::size_t i = 0; i < kink.size(); ++i) {
