@@ -9,8 +9,15 @@ from pathlib import Path
 
 from commands import commands
 from peers import census, growth, provers
+from rewrites import rewrites
 from steps import steps
 from timing import Bench
+
+
+def scaling(bench: Bench) -> None:
+    """In a process of its own, since a child's peak memory is never below its parent's."""
+    print(flush=True)
+    subprocess.run([sys.executable, Path(__file__).with_name("scaling.py"), bench.program], check=True)
 
 
 def kernels(bench: Bench) -> None:
@@ -19,7 +26,7 @@ def kernels(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (provers, growth, census, commands, steps, kernels)}
+    parts = {part.__name__: part for part in (provers, growth, census, commands, steps, rewrites, scaling, kernels)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
