@@ -253,3 +253,14 @@ TEST_CASE("a term with a limit at an excluded point is bounded up to that point"
   CHECK(cover_closes(near + "-6.9078e-5"));
   CHECK_FALSE(cover_closes(near + "-6.9077e-5"));
 }
+
+TEST_CASE("a kink away from a sharp minimum counts once it is crossed", "[search]") {
+  // The best constant is 3/4, at (1, 0).
+  const std::string head =
+      "var z[2] in ball([0, 0], 1)\nclaim c: abs(z[0]) + abs(z[1] + z[0]*z[1]/4) - relu(z[0]^2 - 1/2)/2 >= ";
+  CHECK(replayed_verdict(head + "0.74*norm(z)") == "proved");
+  Step step("radial");
+  step.set("moving", std::vector<Rational>{0, 1}).set("order", 1);
+  CHECK(establishes(head + "0.74*norm(z)", step));
+  CHECK_FALSE(establishes(head + "(3/4 + 1e-12)*norm(z)", step));
+}

@@ -81,8 +81,17 @@ bool add_multipliers(const Goal& goal, const RadialForm& form, const TightPoint&
   return true;
 }
 
+bool has_maximum(Expr term) {
+  const std::vector<Expr> nodes = postorder(term);
+  return std::any_of(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::max && !node.is_constant(); });
+}
+
 RadialForm divide(const Goal& goal, Step& step) {
   RadialForm form = radial_form(goal, step.set("order", 2));
+  // The correction past a kink is a ratio to the power of the order, and each power widens its enclosures.
+  const bool is_sharp = form.orders.back() == 1 && std::count(form.orders.begin(), form.orders.end(), 2) == 0;
+  if (is_sharp && form.unknowns.empty() && has_maximum(form.atoms.back().term))
+    return radial_form(goal, step.set("order", 1));
   for (int order = 4; order <= 16 && form.reached_limit; order *= 2) form = radial_form(goal, step.set("order", order));
   return form;
 }
