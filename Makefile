@@ -29,7 +29,7 @@ bench: configure
 	cmake -S . -B $(BUILD) -DBASIN_BUILD_BENCHMARKS=ON -DBASIN_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 	cmake --build $(BUILD) --target basin basin_python time_call bench_number bench_linalg bench_clarke
 	cmake --install $(BUILD) --component python --prefix $(BUILD)/python
-	$(PYTHON) -B tests/bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+	$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
 
 # An active conda environment is taken to hold the libraries if it holds Highway: see environment.yml.
 packages:
