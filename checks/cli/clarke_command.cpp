@@ -1,6 +1,6 @@
+#include "checks/clarke/subdifferential.hpp"
 #include "checks/cli/command.hpp"
 #include "checks/common/text.hpp"
-#include "checks/subdifferential.hpp"
 
 namespace basin::cli {
 namespace {

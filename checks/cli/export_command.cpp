@@ -1,5 +1,5 @@
 #include "checks/cli/command.hpp"
-#include "checks/export.hpp"
+#include "checks/export/export.hpp"
 
 namespace basin::cli {
 namespace {

@@ -1,7 +1,7 @@
 // sample and sweep.
 #include "checks/cli/command.hpp"
 #include "checks/families/table.hpp"
-#include "checks/sample.hpp"
+#include "checks/sample/sample.hpp"
 #include "checks/sweep/sweep.hpp"
 
 namespace basin::cli {

@@ -1,5 +1,5 @@
 #include "checks/cli/command.hpp"
-#include "checks/prove.hpp"
+#include "checks/prove/prove.hpp"
 
 namespace basin::cli {
 namespace {

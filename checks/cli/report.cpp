@@ -8,7 +8,7 @@
 #include "checks/common/atomic_file.hpp"
 #include "checks/common/shell_word.hpp"
 #include "checks/report/page.hpp"
-#include "checks/sample.hpp"
+#include "checks/sample/sample.hpp"
 
 namespace basin::cli {
 namespace {

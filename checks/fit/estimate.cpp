@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "expr/evaluate.hpp"
-#include "search/climb.hpp"
+#include "search/hunt/climb.hpp"
 
 namespace basin {
 namespace {

@@ -1,8 +1,8 @@
 // Some claims that are decided together: those of a file, at one value of a constant.
 #pragma once
 
-#include "checks/prove.hpp"
-#include "checks/theorem.hpp"
+#include "checks/prove/prove.hpp"
+#include "checks/prove/theorem.hpp"
 
 namespace basin {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "checks/common/session.hpp"
-#include "checks/evidence.hpp"
 #include "checks/landscape/conclusions.hpp"
 #include "checks/landscape/sieve.hpp"
+#include "checks/prove/evidence.hpp"
 #include "search/claim_search.hpp"
 
 namespace basin {

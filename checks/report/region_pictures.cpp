@@ -7,7 +7,7 @@
 #include "checks/bound/bound.hpp"
 #include "checks/common/session.hpp"
 #include "checks/landscape/landscape.hpp"
-#include "checks/prove.hpp"
+#include "checks/prove/prove.hpp"
 #include "checks/report/pictures.hpp"
 #include "checks/report/slice.hpp"
 #include "expr/function_predicates.hpp"

@@ -4,8 +4,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "checks/clarke/subdifferential.hpp"
 #include "checks/report/pictures.hpp"
-#include "checks/subdifferential.hpp"
 
 namespace basin::report {
 namespace {

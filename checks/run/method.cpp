@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "checks/prove/theorem.hpp"
 #include "checks/run/projection.hpp"
 #include "checks/run/selection.hpp"
-#include "checks/theorem.hpp"
 #include "clarke/predicates.hpp"
 #include "expr/build.hpp"
 #include "expr/map_leaves.hpp"

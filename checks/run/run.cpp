@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 
+#include "checks/prove/theorem.hpp"
 #include "checks/run/judge.hpp"
 #include "checks/run/ledger.hpp"
 #include "checks/run/log.hpp"
 #include "checks/run/orbit.hpp"
-#include "checks/theorem.hpp"
 
 namespace basin {
 namespace {

@@ -11,8 +11,8 @@
 
 #include "checks/common/checksum.hpp"
 #include "checks/common/session.hpp"
-#include "checks/prove.hpp"
-#include "checks/sample.hpp"
+#include "checks/prove/prove.hpp"
+#include "checks/sample/sample.hpp"
 #include "checks/sweep/journal.hpp"
 #include "language/outline.hpp"
 

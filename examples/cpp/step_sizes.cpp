@@ -1,7 +1,7 @@
 // Asks, for a few step sizes, whether gradient descent contracts on a quadratic.
 #include <iostream>
 
-#include "checks/prove.hpp"
+#include "checks/prove/prove.hpp"
 
 int main() {
   const auto source = basin::Source::from_text(R"(

@@ -2,25 +2,25 @@
 
 #include <string>
 
-#include "kernel/rules/combination.hpp"
+#include "kernel/rules/algebra/combination.hpp"
+#include "kernel/rules/algebra/elimination.hpp"
+#include "kernel/rules/algebra/kink.hpp"
+#include "kernel/rules/algebra/squaring.hpp"
+#include "kernel/rules/algebra/univariate.hpp"
 #include "kernel/rules/core.hpp"
-#include "kernel/rules/elimination.hpp"
 #include "kernel/rules/functions/rules.hpp"
-#include "kernel/rules/inner_products.hpp"
-#include "kernel/rules/kink.hpp"
 #include "kernel/rules/logic.hpp"
-#include "kernel/rules/mean_value.hpp"
 #include "kernel/rules/radial.hpp"
 #include "kernel/rules/ray.hpp"
-#include "kernel/rules/semidefinite.hpp"
-#include "kernel/rules/separable.hpp"
 #include "kernel/rules/sets/rules.hpp"
 #include "kernel/rules/sharpness.hpp"
-#include "kernel/rules/shift.hpp"
 #include "kernel/rules/spectral.hpp"
 #include "kernel/rules/squares.hpp"
-#include "kernel/rules/squaring.hpp"
-#include "kernel/rules/univariate.hpp"
+#include "kernel/rules/structure/inner_products.hpp"
+#include "kernel/rules/structure/mean_value.hpp"
+#include "kernel/rules/structure/semidefinite.hpp"
+#include "kernel/rules/structure/separable.hpp"
+#include "kernel/rules/structure/shift.hpp"
 
 namespace basin {
 

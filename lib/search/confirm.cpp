@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "kernel/exhibit.hpp"
-#include "search/climb.hpp"
-#include "search/equations.hpp"
-#include "search/settle.hpp"
+#include "search/hunt/climb.hpp"
+#include "search/hunt/equations.hpp"
+#include "search/hunt/settle.hpp"
 #include "search/solver.hpp"
 
 namespace basin {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "search/hunt.hpp"
+#include "search/hunt/hunt.hpp"
 #include "search/tactics/algebra.hpp"
 #include "search/tactics/cover.hpp"
 #include "search/tactics/functions/tactics.hpp"

@@ -7,7 +7,7 @@
 #include <array>
 #include <random>
 
-#include "checks/prove.hpp"
+#include "checks/prove/prove.hpp"
 #include "expr/newton.hpp"
 #include "language/document.hpp"
 #include "support/catch.hpp"

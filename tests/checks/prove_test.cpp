@@ -1,4 +1,4 @@
-#include "checks/prove.hpp"
+#include "checks/prove/prove.hpp"
 
 #include <cfenv>
 

@@ -7,7 +7,7 @@
 #include "kernel/certificate.hpp"
 #include "kernel/cover/cell.hpp"
 #include "kernel/ranges.hpp"
-#include "kernel/rules/shift.hpp"
+#include "kernel/rules/structure/shift.hpp"
 #include "language/document.hpp"
 #include "support/catch.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernel/rules/mean_value.hpp"
+#include "kernel/rules/structure/mean_value.hpp"
 
 #include "support/catch.hpp"
 #include "support/claims.hpp"

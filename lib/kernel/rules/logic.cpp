@@ -5,7 +5,7 @@
 #include "expr/identity.hpp"
 #include "expr/map_leaves.hpp"
 #include "kernel/regions.hpp"
-#include "kernel/rules/terms.hpp"
+#include "kernel/rules/algebra/terms.hpp"
 #include "kernel/truth.hpp"
 
 namespace basin {

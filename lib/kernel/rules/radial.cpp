@@ -7,7 +7,7 @@
 #include "expr/derivative.hpp"
 #include "expr/power_divider.hpp"
 #include "kernel/regions.hpp"
-#include "kernel/rules/terms.hpp"
+#include "kernel/rules/algebra/terms.hpp"
 
 namespace basin {
 namespace {

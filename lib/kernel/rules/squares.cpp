@@ -13,8 +13,8 @@
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
 #include "kernel/field_reader.hpp"
+#include "kernel/rules/algebra/terms.hpp"
 #include "kernel/rules/squares_series.hpp"
-#include "kernel/rules/terms.hpp"
 
 namespace basin {
 

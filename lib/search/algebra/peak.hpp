@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernel/rules/separable.hpp"
+#include "kernel/rules/structure/separable.hpp"
 
 namespace basin {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "kernel/rules/combination.hpp"
+#include "kernel/rules/algebra/combination.hpp"
 #include "search/algebra/budget.hpp"
 
 namespace basin {

@@ -7,7 +7,7 @@
 
 #include "kernel/goal.hpp"
 #include "kernel/rules/squares_series.hpp"
-#include "search/hunt.hpp"
+#include "search/hunt/hunt.hpp"
 #include "search/squares/gram_program.hpp"
 
 namespace basin::squares {

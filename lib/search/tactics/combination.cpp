@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
-#include "kernel/rules/terms.hpp"
-#include "kernel/rules/univariate.hpp"
+#include "kernel/rules/algebra/terms.hpp"
+#include "kernel/rules/algebra/univariate.hpp"
 #include "search/algebra/weights.hpp"
 #include "search/tactics/algebra.hpp"
 

@@ -2,10 +2,10 @@
 // rest.
 #include <algorithm>
 
-#include "search/hunt.hpp"
+#include "search/hunt/hunt.hpp"
+#include "search/hunt/tight_point.hpp"
 #include "search/tactic.hpp"
 #include "search/tactics/spectral.hpp"
-#include "search/tight_point.hpp"
 
 namespace basin {
 namespace {

@@ -10,7 +10,7 @@
 #include "kernel/ranges.hpp"
 #include "kernel/rules/radial.hpp"
 #include "kernel/truth.hpp"
-#include "search/hunt.hpp"
+#include "search/hunt/hunt.hpp"
 #include "search/tactic.hpp"
 #include "search/tactics/advisor.hpp"
 

@@ -1,11 +1,11 @@
-#include "kernel/rules/elimination.hpp"
+#include "kernel/rules/algebra/elimination.hpp"
 
 #include <algorithm>
 
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
 #include "kernel/regions.hpp"
-#include "kernel/rules/terms.hpp"
+#include "kernel/rules/algebra/terms.hpp"
 #include "search/tactics/algebra.hpp"
 
 namespace basin {

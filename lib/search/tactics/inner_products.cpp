@@ -1,10 +1,10 @@
-#include "kernel/rules/inner_products.hpp"
+#include "kernel/rules/structure/inner_products.hpp"
 
 #include <cmath>
 
 #include "expr/build.hpp"
-#include "kernel/rules/shift.hpp"
-#include "kernel/rules/squaring.hpp"
+#include "kernel/rules/algebra/squaring.hpp"
+#include "kernel/rules/structure/shift.hpp"
 #include "search/tactics/algebra.hpp"
 #include "search/tactics/structure.hpp"
 

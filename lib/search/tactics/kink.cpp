@@ -1,8 +1,8 @@
-#include "kernel/rules/kink.hpp"
+#include "kernel/rules/algebra/kink.hpp"
 
 #include <algorithm>
 
-#include "kernel/rules/terms.hpp"
+#include "kernel/rules/algebra/terms.hpp"
 #include "search/tactics/algebra.hpp"
 
 namespace basin {

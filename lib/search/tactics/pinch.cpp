@@ -2,7 +2,7 @@
 #include "expr/build.hpp"
 #include "expr/derivative.hpp"
 #include "expr/evaluate.hpp"
-#include "kernel/rules/facts.hpp"
+#include "kernel/rules/algebra/facts.hpp"
 #include "search/tactics/algebra.hpp"
 
 namespace basin {

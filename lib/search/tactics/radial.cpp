@@ -7,10 +7,10 @@
 #include "expr/derivative.hpp"
 #include "expr/tape.hpp"
 #include "kernel/rules/radial.hpp"
-#include "search/float_function.hpp"
+#include "search/hunt/float_function.hpp"
+#include "search/hunt/tight_point.hpp"
+#include "search/hunt/tight_set.hpp"
 #include "search/tactic.hpp"
-#include "search/tight_point.hpp"
-#include "search/tight_set.hpp"
 
 namespace basin {
 namespace {

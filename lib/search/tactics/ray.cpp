@@ -7,7 +7,7 @@
 #include "expr/evaluate.hpp"
 #include "expr/polynomial.hpp"
 #include "kernel/regions.hpp"
-#include "kernel/rules/terms.hpp"
+#include "kernel/rules/algebra/terms.hpp"
 #include "kernel/truth.hpp"
 #include "search/tactics/structure.hpp"
 

@@ -1,4 +1,4 @@
-#include "kernel/rules/semidefinite.hpp"
+#include "kernel/rules/structure/semidefinite.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "kernel/rules/separable.hpp"
+#include "kernel/rules/structure/separable.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,7 @@
 
 #include "expr/tape.hpp"
 #include "kernel/spectral/sphere_claim.hpp"
-#include "search/domain.hpp"
+#include "search/hunt/domain.hpp"
 
 namespace basin::spectral {
 
