@@ -26,7 +26,7 @@ test: configure
 
 bench: configure
 	tools/install-packages tests/bench/apt-packages.txt
-	cmake -S . -B $(BUILD) -DBASIN_BUILD_BENCHMARKS=ON -DBASIN_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+	cmake -S . -B $(BUILD) -U "_Python*" -DBASIN_BUILD_BENCHMARKS=ON -DBASIN_BUILD_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 	cmake --build $(BUILD) --target basin basin_python time_call bench_number bench_linalg bench_clarke
 	cmake --install $(BUILD) --component python --prefix $(BUILD)/python
 	$(PYTHON) -B tests/bench/bench.py --build $(BUILD) $(BENCH_FLAGS)
