@@ -1,10 +1,12 @@
 #include "clarke/curvature.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "clarke/norm_form.hpp"
 #include "clarke/predicates.hpp"
 #include "expr/build.hpp"
+#include "expr/singularities.hpp"
 
 namespace basin::clarke {
 namespace {
@@ -47,6 +49,12 @@ class CurvatureRules {
       Curvature found = operands.empty() ? of_leaf(node) : of_operation(node, is_fixed);
       found.is_fixed = is_fixed;
       if (is_fixed) found.is_convex = found.is_concave = true;
+      // A norm is recognised after like terms cancel, which would hide that sqrt(x^2 + log(x) + x^4 - log(x)) has a
+      // pole.
+      if (!is_fixed && may_lack_value(node, found)) {
+        partial_.insert(node);
+        found.is_convex = found.is_concave = false;
+      }
       known_[node] = found;
     }
     return known_.at(root);
@@ -100,6 +108,16 @@ class CurvatureRules {
     return all;
   }
 
+  [[nodiscard]] bool may_lack_value(Expr node, const Curvature& found) const {
+    if (std::ranges::any_of(node.operands(), [this](Expr a) { return partial_.contains(a); })) return true;
+    if (!is_partial(node.op()) || found.is_convex) return false;
+    const Expr last = node.operands().back();
+    if (node.op() == Op::divide) return !known_.at(last).is_fixed;
+    const bool is_root =
+        node.op() == Op::sqrt || (node.op() == Op::real_power && last.op() == Op::constant && last.value().sign() > 0);
+    return !is_root || !known_.at(node.operand()).is_nonnegative;
+  }
+
   bool is_convex_norm(Expr node) {
     if (const Expr array = array_in_norm(node)) return bowl(known_.at(array)).is_convex;
     const auto form = node.shape().is_scalar() ? norm_form(term_of(node)) : std::nullopt;
@@ -108,6 +126,7 @@ class CurvatureRules {
   }
 
   ExprMap<Curvature> known_;
+  std::unordered_set<Expr> partial_;
 };
 
 bool is_smooth(Expr expr) {

@@ -9,6 +9,7 @@
 namespace basin::clarke {
 
 /// What is shown of every entry, as a function of some variables on the whole space, with the others held fixed.
+/// A convex or concave term that has a value somewhere in that space has one everywhere.
 struct Curvature {
   bool is_fixed = false;
   bool is_convex = false, is_concave = false;

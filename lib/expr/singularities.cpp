@@ -60,6 +60,11 @@ std::vector<Formula> irregularities_of(const ScalarFunction& function) {
   return conditions;
 }
 
+bool is_partial(Op op) {
+  return op == Op::divide || op == Op::real_power || op == Op::jump || op == Op::sqrt || op == Op::log ||
+         op == Op::tan || op == Op::asin || op == Op::acos;
+}
+
 bool is_affine(Expr term, std::span<const Expr> variables) {
   const std::vector<Expr> nodes = dependent_nodes(term, variables);
   const std::unordered_set<Expr> dependent(nodes.begin(), nodes.end());

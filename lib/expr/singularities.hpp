@@ -31,6 +31,9 @@ namespace basin {
 /// Those, and one for each kink. Where the function is defined and none holds, its body is analytic.
 [[nodiscard]] std::vector<Formula> irregularities_of(const ScalarFunction& function);
 
+/// Whether the operation has no value for some operands. Collecting like terms can cancel such a node out of sight.
+[[nodiscard]] bool is_partial(Op op);
+
 /// Whether the variables pass through affine operations only. A constant derivative would not do: log(x) - log(2*x)
 /// has one, and yet no value at 0.
 [[nodiscard]] bool is_affine(Expr term, std::span<const Expr> variables);

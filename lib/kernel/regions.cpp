@@ -1,11 +1,13 @@
 #include "kernel/regions.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <numeric>
 
 #include "expr/build.hpp"
 #include "expr/evaluate.hpp"
+#include "expr/singularities.hpp"
 
 namespace basin {
 namespace {
@@ -45,6 +47,13 @@ bool is_plain_comparison(const Formula& literal) {
   return literal.kind() == Formula::Kind::every_entry && literal.relation() != Relation::nonzero;
 }
 
+/// Such a literal holds on less than the ball or the half-space that is left once like terms cancel.
+bool hides_pole(const Formula& literal) {
+  const Expr term = literal.term();
+  return std::ranges::any_of(postorder({&term, 1}, std::mem_fn(&Expr::is_constant)),
+                             [](Expr node) { return !node.is_constant() && is_partial(node.op()); });
+}
+
 /// Rewrites a sqnorm(z) + b dot(c, z), for a whole variable z, as a sqnorm(z - p) - a sqnorm(p).
 Parts with_square_completed(Parts parts) {
   for (std::size_t which = 0; which < 2 && parts.varying.size() == 2; ++which) {
@@ -72,6 +81,7 @@ std::optional<Ball> as_ball(const Formula& literal) {
     if (!offset) return std::nullopt;
     ball.offsets.push_back(*offset);
   }
+  if (hides_pole(literal)) return std::nullopt;
   ball.radius_squared = constant / -squares.front().factor;
   return ball;
 }
@@ -113,7 +123,7 @@ std::vector<Bound> bounds_of(const Goal& goal) {
     const auto [varying, constant] = split_constant(literal.term());
     if (varying.size() != 1 || varying.front().rest.shape() != constant.shape()) continue;
     const auto selection = selected(varying.front().rest);
-    if (!selection) continue;
+    if (!selection || hides_pole(literal)) continue;
     const Rational& slope = varying.front().factor;
     for (const bool is_lower : {true, false}) {
       if (literal.relation() != Relation::zero && is_lower != (slope.sign() > 0)) continue;

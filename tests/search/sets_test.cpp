@@ -323,4 +323,14 @@ TEST_CASE("convexity bounds the product of a subgradient with a step", "[sets]")
   }
 }
 
+TEST_CASE("a norm in which a pole cancels is not convex on the whole space", "[sets]") {
+  const std::string head =
+      "def f(t) = sqrt(t^2 + log(t) + t^4 - log(t))\n"
+      "var p in [1, 2]\nvar q in [-2, -1]\nvar u in clarke(f, p)\n";
+  CHECK(replayed_verdict(head + "claim c: u*(p - q) >= 100", 1) != "proved");
+  const Obligation obligation(head + "claim c: u*(p + 5) >= 100");
+  CHECK_THROWS_AS(Reduction(obligation.goal, Step("member_pairing").set("literal", obligation.literal).set("scale", 1)),
+                  Rejected);
+}
+
 }  // namespace basin

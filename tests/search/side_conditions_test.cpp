@@ -251,6 +251,13 @@ TEST_CASE("the mean value theorem needs the whole segment", "[side conditions]")
   const Document document = document_of("not u < 0 and not v < 0 implies dot(u^3 - v^3, u - v) >= 0");
   const Reduction reduction(obligations(document.claims.back(), Verdict::proved).back(), parse_step(points + "1"));
   CHECK(reduction.subgoals().back().literals().size() == 2);
+  // Nor is a ball with a hole, where a logarithm that cancels has no value. The form is negative only in the hole.
+  const Document holed = document_of(
+      "f = t^3 - 2*t; def g(t) = log(t^2 - 0.9) + t^2 + (t^2 - log(t^2 - 0.9)); assume b^2 >= 1 and c^2 >= 1;"
+      "g(b) <= 4 and g(c) <= 4" +
+      monotone);
+  const Reduction across(obligations(holed.claims.back(), Verdict::proved).back(), parse_step(points + "1"));
+  CHECK(across.subgoals().back().literals().size() == 1);
 }
 
 TEST_CASE("convexity is composed only in the ways that keep it", "[side conditions]") {
