@@ -6,6 +6,7 @@
 #include "expr/build.hpp"
 #include "expr/critical_point.hpp"
 #include "expr/function_predicates.hpp"
+#include "expr/identity.hpp"
 #include "expr/map_leaves.hpp"
 #include "expr/singularities.hpp"
 #include "kernel/truth.hpp"
@@ -120,6 +121,16 @@ Expr critical_point_on_sphere(const ScalarFunction& function, std::vector<double
   return leading(critical_point({unknowns, lagrangian}, graph.data(Block(std::move(guess)), {size + 1})));
 }
 
+/// The conditions with their boundaries left out. One that the equations make tight everywhere is no boundary.
+Formula strictly(const Terrain& terrain, const Formula& conditions) {
+  const Substitution on_chart = {{terrain.function.parameter, terrain.charts.front().embedding}};
+  return map_leaves(conditions, [&](const Formula& leaf) {
+    if (leaf.relation() == Relation::positive || leaf.relation() == Relation::nonzero) return leaf;
+    if (is_identically_zero(substitute(leaf.term(), on_chart))) return Formula::truth(true);
+    return leaf.relation() == Relation::zero ? Formula::truth(false) : is_positive(leaf.term());
+  });
+}
+
 }  // namespace
 
 std::vector<Rational> rational_entries(Expr constant) {
@@ -140,6 +151,17 @@ std::optional<bool> Census::is_satisfiable(const Formula& conditions, int max_le
   if (conditions.is_true() || conditions.is_false()) return conditions.is_true();
   const Outcome outcome = solver_.decide(Goal(terrain_.graph(), conditions), max_level);
   return outcome.decided() ? std::optional(outcome.witness.has_value()) : std::nullopt;
+}
+
+bool Census::has_room(const Formula& part) {
+  const Formula within = terrain_.inequalities && part;
+  if (is_satisfiable(terrain_.equations && strictly(terrain_, within)) != true)
+    return is_satisfiable(terrain_.equations && within) == false;
+  for (const Formula& condition : conjuncts_of(part)) {
+    const auto fits = [&](const Formula& option) { return has_room(option); };
+    if (!condition.is_comparison() && !std::ranges::all_of(condition.parts(), fits)) return false;
+  }
+  return true;
 }
 
 Expr Census::exact_point(const Entry& entry) const {

@@ -31,6 +31,9 @@ class Census {
   [[nodiscard]] Expr exact_point(const Entry& entry) const;
   /// Whether the conditions have a solution, if a modest effort shows it.
   [[nodiscard]] std::optional<bool> is_satisfiable(const Formula& conditions, int max_level = 3);
+  /// Whether this part of the region, and each alternative in it, is shown to be empty or to have a point off its
+  /// boundary. A curve has critical points of its own, which are no zeros of the gradient. Needs a chart.
+  [[nodiscard]] bool has_room(const Formula& part);
 
  private:
   [[nodiscard]] bool is_known(const Box& box) const;

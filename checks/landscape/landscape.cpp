@@ -123,6 +123,9 @@ void take_census(const Session& session, const Terrain& terrain, Landscape& resu
       }
       census.add(chart, sediment.places);
     }
+    if (result.reason.empty() && !terrain.charts.empty() && !census.has_room(terrain.inequalities)) {
+      result.reason = "part of the region may have no interior; write each equation with ==, and outside any `or`";
+    }
   } catch (const Interrupted&) {
     result.reason = session.why_stopped();
   }

@@ -59,6 +59,20 @@ TEST_CASE("a complete census has the known counts", "[landscape]") {
   }
 }
 
+TEST_CASE("a region without an interior has no complete census", "[landscape]") {
+  const std::string head = "def f(z) = sqnorm(z - [0.5, 0])\nvar z[2] in [-1, 1]\nassume ";
+  for (const char* thin : {"z[0] <= z[1] <= z[0]", "z[0] == z[1] or z[0] == -z[1]", "z[0] == z[1] or z[0] >= 0.9",
+                           "z[0] > 0 implies z[0] <= z[1] <= z[0]", "1 <= sqnorm(z) <= 1", "(z[0] - z[1])^2 <= 0"}) {
+    CAPTURE(thin);
+    CHECK_FALSE(survey(head + thin).complete);
+  }
+  for (const char* roomy : {"z[0] <= z[1] or z[0] >= 0.4", "z[0] == 2 or z[0] >= 0", "z[0] == 1", "sum(z) >= 3",
+                            "sum(z) == 1 and sum(z) >= 1"}) {
+    CAPTURE(roomy);
+    CHECK(survey(head + roomy).complete);
+  }
+}
+
 TEST_CASE("continua, kinks and close pairs are never passed over", "[landscape]") {
   const Landscape ring = survey("def f(z) = (sqnorm(z) - 1)^2\nvar z[2] in [-2, 2]");
   CHECK_FALSE(ring.complete);
