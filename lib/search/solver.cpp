@@ -62,10 +62,20 @@ void trace(std::string_view tactic, const Goal& goal, Effort effort, int depth, 
              result, time.count(), goal.formula().hash() % 0x10000);
 }
 
-Outcome run(const Tactic& tactic, Solver& solver, const Goal& goal, Effort effort, const Tactic*& speculating) {
-  if (tactic.is_speculative && speculating != nullptr && speculating != &tactic && --effort.level < 0)
-    return Outcome::needs_effort();
-  const Assignment nested(speculating, tactic.is_speculative ? &tactic : speculating);
+/// The innermost speculative tactic at work, and how often it stands below itself.
+struct Speculation {
+  const Tactic* tactic = nullptr;
+  int repeats = 0;
+};
+
+Outcome run(const Tactic& tactic, Solver& solver, const Goal& goal, Effort effort, Speculation& outer) {
+  constexpr int repeats_per_level = 8;  // around a continuum of tight points it would go on for ever
+  Speculation own = outer;
+  if (tactic.is_speculative) {
+    own = {&tactic, outer.tactic == &tactic ? (outer.repeats + 1) % repeats_per_level : 0};
+    if (outer.tactic != nullptr && own.repeats == 0 && --effort.level < 0) return Outcome::needs_effort();
+  }
+  const Assignment nested(outer, own);
   try {
     return tactic.attempt(solver, goal, effort);
   } catch (const Rejected&) {
@@ -82,7 +92,7 @@ struct Solver::Memory {
   Progress progress;
   std::unordered_map<Goal, Record> records;
   int depth = 0;
-  const Tactic* speculating = nullptr;  // the innermost such tactic at work
+  Speculation speculation;
 };
 
 Solver::Solver(SolverOptions options) : memory_(std::make_unique<Memory>()) { memory_->options = std::move(options); }
@@ -113,7 +123,7 @@ Outcome Solver::attempt(const Goal& goal, Effort effort) {
     if (!record.exhausted[i] && lead <= effort.level) {
       goal.graph().deadline.check();
       const auto start = Deadline::Clock::now();
-      outcome = run(tactic, *this, goal, {effort.level - lead}, memory_->speculating);
+      outcome = run(tactic, *this, goal, {effort.level - lead}, memory_->speculation);
       lead = std::max(lead, outcome.unfinished ? outcome.lead : 0);
       record.exhausted[i] = !outcome.unfinished;
       unfinished = unfinished || outcome.unfinished;
