@@ -57,6 +57,7 @@ class Builder {
     method_.follows_claim = true;
     method_.direction = resolved(direction_);
     add_hazards(claim_.hazards);
+    if (!claim_.assumptions.is_true()) add_hazards(claim_.unguarded_hazards);
     add_other_premises();
     read_eta();
     method_.next_state = method_.next_point = projected(method_.point - method_.eta * method_.direction);

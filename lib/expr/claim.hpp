@@ -71,6 +71,9 @@ struct Claim {
   std::vector<Comparison> comparisons;
   std::optional<Correlation> correlation;
   std::optional<Sharpness> sharpness;
+  /// With either of those: the hazards of the conclusion and of the sets that its variables range over, without the
+  /// assumptions as guards. An iterate need not satisfy them.
+  std::vector<Hazard> unguarded_hazards;
 
   /// All of them, or those within which a hazard must not be met.
   [[nodiscard]] Formula regions(const Hazard& hazard = {}) const {

@@ -147,6 +147,17 @@ std::vector<Hazard> Scope::hazards_when_moved(const Variable& variable) const {
   return all.hazards();
 }
 
+std::vector<Hazard> Scope::with_those_of_sets(const Needs& needs) const {
+  Needs all;
+  for (const Expr symbol : needs.mentions()) {
+    const Variable* variable = find_variable(symbol);
+    if (variable != nullptr && variable->region == Variable::Region::set)
+      all.include(regions_[by_symbol_.at(symbol)].needs);
+  }
+  all.include(needs);
+  return all.hazards();
+}
+
 Claim Scope::claim(Graph& graph, std::string name, const Condition& condition, const Needs& needs) const {
   Claim result;
   result.name = std::move(name);
@@ -183,6 +194,7 @@ Claim Scope::claim(Graph& graph, std::string name, const Condition& condition, c
   examine_regions(regions_.size());
   all.include_where(result.assumptions, needs);
   result.hazards = all.hazards();
+  if (result.correlation || result.sharpness) result.unguarded_hazards = with_those_of_sets(needs);
   return result;
 }
 

@@ -59,6 +59,8 @@ class Scope {
 
   [[nodiscard]] Formula assumptions_before(std::size_t count) const;
   [[nodiscard]] Formula guard_of_region(std::size_t variable) const;
+  /// The hazards of `needs`, after those of the sets that its variables range over.
+  [[nodiscard]] std::vector<Hazard> with_those_of_sets(const Needs& needs) const;
 
   std::vector<std::size_t> add_involved(std::vector<Expr> pending, std::unordered_set<std::size_t>& involved) const;
   [[nodiscard]] std::vector<std::size_t> relevant_variables(const Needs& needs) const;
