@@ -294,6 +294,8 @@ TEST_CASE("an error gives the place, the evidence and the next step", "[language
                     {"let x = (1\nlet y = 2", "1:9: error: this '('"},
                     {"let x = 1\n  + 2", "2:3: error"},
                     {"let x = 1\nvar x", "already declared on line 1"},
+                    {"let a = eye(2)[1, None, [0, 1]]", "None cannot stand"},
+                    {"let a = eye(2)[None, [0, 1], None, 1]", "None cannot stand"},
                     {"var x in [1, 0]", "reversed"},
                     {"var z[2] in [[0, 2], 1]", "reversed"},
                     {"var x in [pi, 3]", "reversed"},

@@ -16,13 +16,21 @@ class Selection {
       : elaborator_(elaborator), environment_(environment), array_(array), shape_(array.array().shape()) {}
 
   void add(const Syntax& subscript) {
-    if (subscript.kind == Syntax::Kind::name && subscript.text == "None") return extents_.push_back(1);
+    if (subscript.kind == Syntax::Kind::name && subscript.text == "None") {
+      is_parted_ = is_parted_ || axis_ == 1;
+      return extents_.push_back(1);
+    }
     if (axis_ == shape_.rank()) {
       fail(subscript.span, fmt::format("too many indices: {} is {}", array_.span.quote(), shape_.describe()));
     }
     if (subscript.kind == Syntax::Kind::slice) return keep(slice(subscript));
     const Operand index = elaborator_.evaluate(subscript, environment_);
-    if (index.array().shape().is_scalar()) return choose({position(index)});
+    const bool is_number = index.array().shape().is_scalar();
+    // There NumPy moves the list's axis to the front.
+    if (is_parted_ && (is_number ? has_list_ : has_number_))
+      fail(index.span, "None cannot stand between a list and a number: use reshape");
+    has_number_ = has_number_ || is_number;
+    if (is_number) return choose({position(index)});
     if (index.array().shape().rank() > 1 || shape_.rank() > 2 || has_list_) {
       fail(index.span, "only one index may be a list, and only of a vector or a matrix");
     }
@@ -97,7 +105,7 @@ class Selection {
   const Operand& array_;
   Shape shape_;
   std::size_t axis_ = 0;
-  bool has_list_ = false;
+  bool has_list_ = false, has_number_ = false, is_parted_ = false;
   std::vector<std::size_t> extents_;
   /// In the array of the axes that have been dealt with.
   std::vector<std::uint32_t> positions_{0};
