@@ -155,11 +155,21 @@ class Builder {
     });
   }
 
+  /// A hazard of a Goldstein ball has a variable of its own for the place. The step takes its subgradient at the
+  /// iterate.
+  Formula at_iterate(const Formula& hazard) const {
+    Substitution places;
+    for (const Expr symbol : hazard.variables()) {
+      if (symbol.name().ends_with("#nearby") && symbol.shape() == point_.shape()) places.emplace(symbol, point_);
+    }
+    return where_known(hazard.substitute(places));
+  }
+
   // Variables without a value play no part in the step, and neither do their terms.
   void add_hazards(const std::vector<Hazard>& hazards, const Formula& guard = {}) {
     for (Hazard hazard : hazards) {
-      hazard.possible = guard && where_known(hazard.possible);
-      hazard.certain = guard && where_known(hazard.certain);
+      hazard.possible = guard && at_iterate(hazard.possible);
+      hazard.certain = guard && at_iterate(hazard.certain);
       if (!hazard.possible.is_false()) method_.hazards.push_back(std::move(hazard));
     }
   }

@@ -112,11 +112,12 @@ TEST_CASE("a run stops where the iterates diverge or leave the domain", "[run]")
   CHECK(reached.steps == 2);
 }
 
-TEST_CASE("an assumption gives a run's direction no value where it has none", "[run]") {
+TEST_CASE("a run stops where its direction has no value, whatever is assumed", "[run]") {
   for (const char* rest :
        {"assume z > 0\nclaim c: correlated(grad(abs, z), z, 0, 0, 0, 1)",
         "var y\nassume y > 0\nclaim c: sharp(grad(abs, z), z, 0, 1)",
         "assume z > 0\nclaim c: correlated(z/z, z, 0, 0, 0, 1)",
+        "def f(t) = t + 0*log(t)\nvar v in goldstein(f, z, 0.1)\nclaim c: sharp(v, z, 0, 1)",
         "def f(t) = t + 0*log(t)\nassume z > 0\nvar v in clarke(f, z)\nclaim c: sharp(v, z, 0, 1)"}) {
     CAPTURE(rest);
     const RunResult result = run(Source::from_text(std::string("var z\n") + rest), steps_from("1", "1/2", 5));
