@@ -4,9 +4,7 @@
 namespace basin::cli {
 namespace {
 
-void run_verify(const Call& call) {
-  call.finish(verify(call.source(), call.text("CERT"), call.options()));
-}
+void run_verify(const Call& call) { call.finish(verify(call.source(), call.text("CERT"), call.options())); }
 
 const Registration verify_command({
     .name = "verify",

@@ -109,7 +109,8 @@ Interval Interval::pi() { return {0x1.921fb54442d18p+1, 0x1.921fb54442d19p+1, tr
 double Interval::midpoint() const {
   if (!is_finite()) return lesser(greater(0, lower_), upper_);
   return rounded_upward(*this, [this] {
-    return lesser(BarrierRounding::add_up(BarrierRounding::mul_up(lower_, 0.5), BarrierRounding::mul_up(upper_, 0.5)), upper_);
+    return lesser(BarrierRounding::add_up(BarrierRounding::mul_up(lower_, 0.5), BarrierRounding::mul_up(upper_, 0.5)),
+                  upper_);
   });
 }
 

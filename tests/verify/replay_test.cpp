@@ -37,8 +37,7 @@ TEST_CASE("a certificate written by hand replays without the search", "[verify]"
 }
 
 TEST_CASE("another statement never passes for a claim of the file", "[verify]") {
-  const std::string other =
-      "claim proved small\nevaluate\nstatement x >= 0\nclaim proved large\nevaluate\n";
+  const std::string other = "claim proved small\nevaluate\nstatement x >= 0\nclaim proved large\nevaluate\n";
   CHECK_FALSE(replay(other).accepted);
   CHECK(replay(other).missing == std::vector<std::string>{"large"});
   const VerifyResult bound = replay("command bound\n" + other);
