@@ -100,7 +100,7 @@ void ClaimSearch::attempt_vacuity() {
 
 bool ClaimSearch::refute_at(const Witness& violation) {
   const Goal goal = refutation_goal(*claim_);
-  Outcome outcome = goal == violation.goal() ? Outcome(violation) : solver_.confirm(goal, violation.point(), effort_);
+  Outcome outcome = goal == violation.goal() ? Outcome(violation) : solver_.carry_over(violation, goal, effort_);
   if (!outcome.witness) outcome = solver_.confirm_near(goal, violation.point(), effort_);
   if (!outcome.witness) outcome = solver_.attempt(goal, effort_);
   if (outcome.witness) decision_ = Decision(*claim_, *outcome.witness);

@@ -7,6 +7,7 @@
 #include "search/hunt/equations.hpp"
 #include "search/hunt/settle.hpp"
 #include "search/solver.hpp"
+#include "search/tactics/sets/witness.hpp"
 
 namespace basin {
 namespace {
@@ -84,6 +85,11 @@ Outcome Solver::confirm(const Goal& goal, const Point& point, Effort effort) {
     values.push_back(known == point.end() ? Rational() : known->second);
   }
   return exhibit(goal, Step("point").set("values", std::move(values)), effort);
+}
+
+Outcome Solver::carry_over(const Witness& witness, const Goal& goal, Effort effort) {
+  return witness.step().rule() == "member" ? set_search::confirm_members(*this, goal, witness.point(), effort)
+                                           : confirm(goal, witness.point(), effort);
 }
 
 Outcome Solver::confirm_near(const Goal& goal, const Point& approximate, Effort effort) {

@@ -160,7 +160,7 @@ Outcome Solver::apply(const Goal& goal, const Step& step, Effort effort, const L
     }
     if (outcome.witness) {
       const Point point = lift ? lift(i, outcome.witness->point()) : outcome.witness->point();
-      outcome = lift ? Outcome() : confirm(goal, point, effort);
+      outcome = lift ? Outcome() : carry_over(*outcome.witness, goal, effort);
       if (!outcome.decided()) outcome = confirm_near(goal, point, effort);
       if (!outcome.decided() && lift) outcome = confirm(goal, point, effort);
       if (outcome.decided()) return outcome;

@@ -51,6 +51,8 @@ class Solver {
   [[nodiscard]] Outcome exhibit(const Goal& goal, const Step& step, Effort effort);
   /// Has the kernel confirm exactly this point, proving what evaluation leaves open.
   [[nodiscard]] Outcome confirm(const Goal& goal, const Point& point, Effort effort);
+  /// The same for the point of another goal's witness, whose members of sets may be irrational.
+  [[nodiscard]] Outcome carry_over(const Witness& witness, const Goal& goal, Effort effort);
   /// Looks for a short rational witness close to an approximate solution, moved onto spheres and into balls and boxes.
   [[nodiscard]] Outcome confirm_near(const Goal& goal, const Point& approximate, Effort effort);
 

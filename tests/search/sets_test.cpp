@@ -323,6 +323,12 @@ TEST_CASE("convexity bounds the product of a subgradient with a step", "[sets]")
   }
 }
 
+TEST_CASE("an irrational subgradient refutes a claim that has cases or hazards", "[sets]") {
+  const std::string text = "def f(x) = sqrt(x^2 + 1)\nvar x in [1, 2]\nvar u in clarke(f, x)\nclaim c: ";
+  CHECK(replayed_verdict(text + "u*(x + 5) >= 100") == "refuted");
+  CHECK(replayed_verdict(text + "u >= 0 and u*(x + 5) >= 100") == "refuted");
+}
+
 TEST_CASE("a norm in which a pole cancels is not convex on the whole space", "[sets]") {
   const std::string head =
       "def f(t) = sqrt(t^2 + log(t) + t^4 - log(t))\n"
