@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 
 #include "checks/common/text.hpp"
 #include "checks/fit/frontier.hpp"
@@ -56,8 +57,13 @@ class Audit {
     if (!eta_.shape().is_scalar() || !holds(is_positive(eta_))) throw UsageError("--eta must be a positive number");
     rate_.emplace(rate_search(options.eta));
     stable_.emplace(Instance{study.document, {relatives_.contracts("stable", options.eta, 1)}}, study.keep_cells);
-    if (auto stays = relatives_.invariant("invariant", options.eta))
-      invariant_.emplace(Instance{study.document, {std::move(*stays)}}, study.keep_cells);
+    auto stays = relatives_.invariant("invariant", options.eta);
+    if (!stays) return;
+    invariant_.emplace(Instance{study.document, {std::move(*stays)}}, study.keep_cells);
+    for (StatedClaim& kept : relatives_.ties_kept(eta_))
+      ties_.emplace_back(Instance{study.document, {std::move(kept)}}, false);
+    if (std::ranges::any_of(variables_of(given_.optimum), [&](Expr symbol) { return mentions(given_.point, symbol); }))
+      optimum_.emplace(Instance{study.document, {relatives_.optimum_kept(eta_)}}, false);
   }
 
   void run() {
@@ -66,6 +72,8 @@ class Audit {
       tasks.push_back(turns_of(*rate_));
       tasks.push_back(turns_of(*stable_, [this] { return follows_stable(); }));
       if (invariant_) tasks.push_back(turns_of(*invariant_, [this] { return follows_invariant(); }));
+      for (Trial& tie : ties_) tasks.push_back(turns_of(tie, [this] { return keeps_ties(); }));
+      if (optimum_) tasks.push_back(turns_of(*optimum_, [] { return false; }));
     }
     tasks.emplace_back([this] { return advance_curve(); });
     take_turns(std::move(tasks));
@@ -199,6 +207,11 @@ class Audit {
     return rate && holds(is_nonnegative((1 - max(*rate, 0)) * square(point->radius) - 2 * eta_ * given_.eps));
   }
 
+  [[nodiscard]] bool keeps_ties() const {
+    return ties_.empty() ||
+           std::ranges::any_of(ties_, [](const Trial& tie) { return tie.verdict() == Verdict::proved; });
+  }
+
   static ClaimResult concluded(const std::optional<Trial>& trial, const char* name, bool follows,
                                const std::string& stopped) {
     ClaimResult result = trial ? trial->result(stopped) : ClaimResult();
@@ -215,17 +228,20 @@ class Audit {
     step.rate = rate_range(*rate_, eta_);
     step.stable = concluded(stable_, "stable", follows_stable(), stopped);
     step.invariant = concluded(invariant_, "invariant", follows_invariant(), stopped);
+    if (step.invariant.verdict == Verdict::proved && !keeps_ties()) step.invariant.verdict = Verdict::undecided;
     step.hypotheses = {{"correlation on the region", correlated_.verdict()},
                        {"alpha >= 0, beta > 0, eps >= 0", verdict_on(sensible_constants())},
                        {"0 < eta <= 2*beta", verdict_on(is_nonnegative(2 * given_.beta - eta_))},
                        {"2*alpha*eta <= 1", verdict_on(is_nonnegative(1 - 2 * given_.alpha * eta_))}};
     step.is_covered = std::all_of(step.hypotheses.begin(), step.hypotheses.end(),
                                   [](const Hypothesis& hypothesis) { return hypothesis.verdict == Verdict::proved; });
+    if (optimum_) step.hypotheses.push_back({"the next zs is no farther from z+", optimum_->verdict()});
     step.hypotheses.push_back({"the iterates stay in the region", step.invariant.verdict});
-    const bool stays = step.invariant.verdict == Verdict::proved;
-    step.is_guaranteed = step.is_covered && stays;
+    const bool chains =
+        step.invariant.verdict == Verdict::proved && (!optimum_ || optimum_->verdict() == Verdict::proved);
+    step.is_guaranteed = step.is_covered && chains;
     if (step.is_guaranteed) step.theorem_steps = steps_for(step.theorem_rate.upper, options_.accuracy);
-    if (stays) step.true_steps = steps_for(step.rate.upper, options_.accuracy);
+    if (chains) step.true_steps = steps_for(step.rate.upper, options_.accuracy);
     return step;
   }
 
@@ -240,7 +256,8 @@ class Audit {
 
   Expr eta_;
   std::optional<ThresholdSearch> rate_;
-  std::optional<Trial> stable_, invariant_;
+  std::optional<Trial> stable_, invariant_, optimum_;
+  std::list<Trial> ties_;
   std::map<Rational, ThresholdSearch> curve_;
 };
 

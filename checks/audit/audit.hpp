@@ -31,7 +31,7 @@ struct StepAudit {
   Range eta;
   /// Those of the iterated theorem, invariance last.
   std::vector<Hypothesis> hypotheses;
-  /// Every hypothesis but invariance is proved; and that one too.
+  /// The hypotheses on the claim and its constants are proved; and all the others too.
   bool is_covered = false, is_guaranteed = false;
 
   /// 1 - 2*alpha*eta, and the true rate as in RatePoint.

@@ -40,9 +40,12 @@ std::string start_text(const char* what, const ClaimResult& result) {
 }
 
 std::string step_text(const AuditResult& result, const StepAudit& step) {
+  const char* covered = step.invariant.verdict == Verdict::proved
+                            ? "the theorem applies only to single steps, since zs moves"
+                            : "the theorem applies only while the iterates stay in the region";
   std::string text = fmt::format("eta = {}: {}\n", value_text(step.eta),
-                                 step.is_guaranteed ? "the theorem applies"
-                                 : step.is_covered  ? "the theorem applies only while the iterates stay in the region"
+                                 step.is_guaranteed                        ? "the theorem applies"
+                                 : step.is_covered                         ? covered
                                  : step.stable.verdict == Verdict::proved  ? "stable, but the theorem does not apply"
                                  : step.stable.verdict == Verdict::refuted ? "UNSAFE"
                                                                            : "the theorem does not apply");

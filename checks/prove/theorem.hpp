@@ -42,8 +42,16 @@ class Relatives {
   [[nodiscard]] StatedClaim contracts(const std::string& name, const std::string& eta, const Rational& rate) const;
   /// A step stays in the region. Nothing unless the point is made of variables.
   [[nodiscard]] std::optional<StatedClaim> invariant(const std::string& name, const std::string& eta) const;
+  /// `invariant` leaves out the premises that tie the point to other variables. Each of these claims says that they
+  /// hold after a step, with some choice of those variables. None if there is no such premise. Needs an `invariant`.
+  [[nodiscard]] std::vector<StatedClaim> ties_kept(Expr eta) const;
+  /// The optimum that belongs to z+ is no farther from it than that of z. Needs an `invariant`.
+  [[nodiscard]] StatedClaim optimum_kept(Expr eta) const;
 
  private:
+  [[nodiscard]] Substitution step_of(Expr eta) const;
+  /// A claim on the region, whose conclusion has terms of the claim with `move` applied.
+  [[nodiscard]] StatedClaim after(const Substitution& move, Formula conclusion) const;
   [[nodiscard]] StatedClaim state(const std::string& name, const std::string& builtin,
                                   const std::string& arguments) const;
 

@@ -1,5 +1,7 @@
 #include "checks/run/judge.hpp"
 
+#include <fmt/core.h>
+
 #include "expr/build.hpp"
 #include "expr/identity.hpp"
 #include "language/domain.hpp"
@@ -57,6 +59,10 @@ void Iterate::narrow(Expr output) const {
   }
 }
 
+std::string Obstacle::reason() const {
+  return fmt::format("{} {}: {}", hazard->term, is_certain ? "has no value" : "is in doubt", hazard->reason);
+}
+
 Judge::Judge(const Method& method)
     : method_(&method),
       correlation_{method.terms.slack, method.follows_claim ? std::make_unique<Claim>(*method.claim) : nullptr},
@@ -110,12 +116,12 @@ StepRecord Judge::locate(const Iterate& iterate) {
   return record;
 }
 
-std::optional<std::pair<const Hazard*, bool>> Judge::obstacle(const Iterate& iterate) {
-  std::optional<std::pair<const Hazard*, bool>> first;
+std::optional<Obstacle> Judge::obstacle(const Iterate& iterate) {
+  std::optional<Obstacle> first;
   for (const Hazard& hazard : method_->hazards) {
     if (decide(iterate, hazard.possible) == Truth::no) continue;
-    if (decide(iterate, hazard.certain) == Truth::yes) return std::pair(&hazard, true);
-    if (!first) first.emplace(&hazard, false);
+    if (decide(iterate, hazard.certain) == Truth::yes) return Obstacle{&hazard, true};
+    if (!first) first = Obstacle{&hazard, false};
   }
   return first;
 }

@@ -24,6 +24,15 @@ struct Iterate {
 
 [[nodiscard]] constexpr bool is_decided(Truth truth) { return truth == Truth::yes || truth == Truth::no; }
 
+/// A hazard that is not ruled out at an iterate.
+struct Obstacle {
+  const Hazard* hazard = nullptr;
+  bool is_certain = false;
+
+  /// Why the run stops there.
+  [[nodiscard]] std::string reason() const;
+};
+
 class Judge {
  public:
   /// The method must outlive it.
@@ -31,8 +40,8 @@ class Judge {
 
   /// The distance and the region, as for a last iterate.
   [[nodiscard]] StepRecord locate(const Iterate& iterate);
-  /// The first hazard that is not ruled out, and whether it is certainly met.
-  [[nodiscard]] std::optional<std::pair<const Hazard*, bool>> obstacle(const Iterate& iterate);
+  /// The first that is certain, or else the first.
+  [[nodiscard]] std::optional<Obstacle> obstacle(const Iterate& iterate);
   /// Adds the step from a located iterate.
   void check_step(const Iterate& iterate, StepRecord& record);
 

@@ -59,6 +59,12 @@ BigInterval big(const Interval& value) { return BigInterval::from(value, BigInte
 
 void keep_least(std::optional<Interval>& least, const Interval& value) { least = least ? min(*least, value) : value; }
 
+Formula any_hazard(const Method& method) {
+  std::vector<Formula> parts;
+  for (const Hazard& hazard : method.hazards) parts.push_back(hazard.possible);
+  return Formula::any(std::move(parts));
+}
+
 class LogChecker {
  public:
   LogChecker(const Document& document, const Method& method, const RunOptions& options, RunResult& result)
@@ -74,6 +80,8 @@ class LogChecker {
         root_size_(std::ceil(std::sqrt(static_cast<double>(method.point.size())))),
         all_constants_(stack({method.eta, method.alpha, method.beta, method.eps, method.gamma}, Shape{5})),
         constants_({method.state, method.step}, {all_constants_}),
+        danger_(any_hazard(method)),
+        danger_terms_({method.state, method.step}, danger_.expressions()),
         region_(method) {
     findings_.precision = rounding_.description;
     Evaluator<Interval> evaluate;
@@ -89,9 +97,10 @@ class LogChecker {
     for (; options_.steps != step_ && read_row(next_); ++step_, std::swap(point_, next_)) {
       if (step_ % 16 == 0) session.deadline().check();
       if (step_ % 256 == 0) session.report([&] { return fmt::format("step {}", step_); });
+      if (may_be_in_danger() && stops_here()) break;
       ledger.add(check_step());
     }
-    if (step_ == 0 && options_.steps != 0U)
+    if (step_ == 0 && options_.steps != 0U && result_.stopped.empty())
       throw InputError(reader_->place(), "the log has one row, so no step", {"write one iterate in each row"});
     StepRecord last;
     check_precisely(last, true);
@@ -107,6 +116,34 @@ class LogChecker {
                      fmt::format("a row of the log has {} {}, but the iterate is {}", row.size(),
                                  row.size() == 1 ? "number" : "numbers", method_.point.shape().describe()),
                      {"write one iterate in each row, and nothing else: no column for the step or the loss"});
+  }
+
+  /// How far an entry of at most this size may be from its double. Needs an UpwardRounding in scope.
+  [[nodiscard]] double misread_of(double largest) const {
+    return reader_->is_binary() ? 0 : largest * 0x1p-52 + 0x1p-1074;
+  }
+
+  bool may_be_in_danger() {
+    if (danger_.is_false()) return false;
+    const UpwardRounding upward;
+    double largest = 0;
+    for (const double entry : point_) largest = std::max(largest, std::abs(entry));
+    enclose_row(point_, misread_of(largest), danger_terms_.input(0));
+    danger_terms_.input(1).front() = Interval::enclosing(step_);
+    danger_terms_.run();
+    return truth_by(danger_terms_, danger_) != Truth::no;
+  }
+
+  bool stops_here() {
+    std::optional<Obstacle> obstacle;
+    examine(true, [&](const Iterate& iterate) {
+      obstacle = judge_.obstacle(iterate);
+      return !obstacle || obstacle->is_certain;
+    });
+    if (!obstacle) return false;
+    if (obstacle->is_certain) result_.verdict = Verdict::undefined;
+    result_.stopped = fmt::format("at t = {}, {}", step_, obstacle->reason());
+    return true;
   }
 
   Constants constants_at(double scale, double misread) {
@@ -142,7 +179,7 @@ class LogChecker {
 
   StepRecord check_quickly(const LoggedStep& sums, double rounding) {
     const UpwardRounding upward;
-    const double misread = reader_->is_binary() ? 0 : sums.largest_entry * 0x1p-52 + 0x1p-1074;
+    const double misread = misread_of(sums.largest_entry);
     const Constants given = constants_at(sums.scale, misread);
     const LoggedStep::Products step = sums.enclose(misread * root_size_, optimum_error_);
     const Slacks slacks = slacks_of(step, given, result_.is_sharp);
@@ -197,6 +234,16 @@ class LogChecker {
   }
 
   void check_precisely(StepRecord& record, bool is_last) {
+    examine(is_last, [&](const Iterate& iterate) {
+      record = judge_.locate(iterate);
+      if (!is_last) judge_.check_step(iterate, record);
+      const bool is_checked = is_last || (is_decided(record.correlated) && is_decided(record.one_step));
+      return is_checked && is_decided(record.in_region) && is_accurate(record.distance2);
+    });
+  }
+
+  /// Offers the exact row at rising precision, until `is_settled`. With `is_last`, the next row is not read.
+  void examine(bool is_last, const std::function<bool(const Iterate&)>& is_settled) {
     const std::vector<Rational> state = exact_state(is_last);
     const Rational number = step_;
     exact_.bind(method_.state, state);
@@ -209,11 +256,7 @@ class LogChecker {
       for (std::size_t i = 0; i < state.size(); ++i) values.input(0)[i] = BigInterval::enclosing(state[i], bits);
       values.input(1).front() = BigInterval::enclosing(number, bits);
       values.run();
-      const Iterate iterate{step_, values, [&] { return &exact_; }};
-      record = judge_.locate(iterate);
-      if (!is_last) judge_.check_step(iterate, record);
-      const bool is_checked = is_last || (is_decided(record.correlated) && is_decided(record.one_step));
-      if (is_checked && is_decided(record.in_region) && is_accurate(record.distance2)) return;
+      if (is_settled({step_, values, [&] { return &exact_; }})) return;
     }
   }
 
@@ -221,7 +264,7 @@ class LogChecker {
 
   const Method& method_;
   const RunOptions& options_;
-  const RunResult& result_;
+  RunResult& result_;
   LogFindings& findings_;
   std::unique_ptr<RowReader> reader_;
   LogRounding rounding_;
@@ -234,6 +277,9 @@ class LogChecker {
   Expr all_constants_;
   ArrayFunction<Interval> constants_;
   StepRecord constant_part_;
+  /// Holds wherever a term of the checks has no value.
+  Formula danger_;
+  ArrayFunction<Interval> danger_terms_;
   LoggedRegion region_;
   std::vector<double> optimum_;
   double optimum_error_ = 0;

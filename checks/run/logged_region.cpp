@@ -21,6 +21,16 @@ void enclose_row(std::span<const double> row, double misread, std::span<Interval
   for (std::size_t i = 0; i < row.size(); ++i) entries[i] = Interval::exactly(row[i]) + error;
 }
 
+Truth truth_by(ArrayFunction<Interval>& terms, const Formula& formula) {
+  bool is_open = false;
+  const Formula decided = map_leaves(formula, [&](const Formula& leaf) {
+    const Truth truth = leaf.is_comparison() ? truth_of(terms[leaf.term()], leaf) : Truth::unsure;
+    is_open = is_open || !is_decided(truth);
+    return Formula::truth(truth == Truth::yes);
+  });
+  return decided.is_true() ? Truth::yes : is_open ? Truth::open : Truth::no;
+}
+
 LoggedRegion::LoggedRegion(const Method& method)
     : region_(method.inside && method.assumed),
       terms_({method.state}, region_.expressions()),
@@ -62,13 +72,7 @@ Truth LoggedRegion::contains(std::span<const double> row, double misread, double
   if (is_well_inside(row, misread, distance)) return Truth::yes;
   enclose_row(row, misread, terms_.input(0));
   terms_.run();
-  bool is_open = false;
-  const Formula decided = map_leaves(region_, [&](const Formula& leaf) {
-    const Truth truth = leaf.is_comparison() ? truth_of(terms_[leaf.term()], leaf) : Truth::unsure;
-    is_open = is_open || !is_decided(truth);
-    return Formula::truth(truth == Truth::yes);
-  });
-  return decided.is_true() ? Truth::yes : is_open ? Truth::open : Truth::no;
+  return truth_by(terms_, region_);
 }
 
 }  // namespace basin

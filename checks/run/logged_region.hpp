@@ -9,6 +9,9 @@ namespace basin {
 /// Encloses each entry of a row whose doubles are within `misread` of it. Needs an UpwardRounding in scope.
 void enclose_row(std::span<const double> row, double misread, std::span<Interval> entries);
 
+/// Of a formula whose expressions are among the outputs of `terms`, after a run.
+[[nodiscard]] Truth truth_by(ArrayFunction<Interval>& terms, const Formula& formula);
+
 class LoggedRegion {
  public:
   explicit LoggedRegion(const Method& method);

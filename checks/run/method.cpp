@@ -12,9 +12,15 @@
 #include "expr/build.hpp"
 #include "expr/map_leaves.hpp"
 #include "expr/placing.hpp"
+#include "search/solver.hpp"
 
 namespace basin {
 namespace {
+
+constexpr int goldstein_level = 3;
+
+/// A hazard of a Goldstein set has a variable of its own, which ranges over the ball.
+bool is_place_in_ball(Expr symbol) { return symbol.name().ends_with("#nearby"); }
 
 Expr slice(Expr array, std::size_t start, const Shape& shape) {
   std::vector<std::uint32_t> positions(shape.size());
@@ -79,7 +85,10 @@ class Builder {
                                    : applied(options_.remember, memory_.shape(), "--remember");
       method_.next_state = stack({next, next_memory}, method_.state.shape());
     }
-    return stepping_to(next);
+    Method method = stepping_to(next);
+    const Formula rests = is_zero(method.eta);
+    method.hazards.push_back({rests, rests, "(z - z+)/eta", "eta is 0"});
+    return method;
   }
 
   Method from_log() {
@@ -108,6 +117,8 @@ class Builder {
       values_[variable->symbol] = value;
       add_hazards(choice.hazards);
     }
+    for (Expr* constant : {&method_.alpha, &method_.beta, &method_.eps, &method_.gamma})
+      *constant = resolved(*constant);
   }
 
   /// The file's own names come first.
@@ -132,8 +143,41 @@ class Builder {
       const Selection selection = select_member(membership->set);
       const Expr member = resolved(selection.member);
       values_.emplace(symbol, member);
+      add_hazards(hazards_of_set(symbol));
       add_hazards(selection.doubts);
     }
+  }
+
+  /// The claim need not mention the variable, so this reads one of its kind that does.
+  std::vector<Hazard> hazards_of_set(Expr symbol) const {
+    const char* statement =
+        claim_.correlation ? "correlated(member, member, member, 0, 0, 0)" : "sharp(member, member, member, 0)";
+    const Claim about = document_.condition(statement, "set", {{"member", symbol}});
+    return about.correlation || about.sharpness ? about.unguarded_hazards : about.hazards;
+  }
+
+  /// Those of the optimum and the constants. If their text has another meaning at the end of the file, as inside a
+  /// `def`, the direction's cannot be told from them.
+  std::vector<Hazard> hazards_of_constants() const {
+    std::vector<std::pair<std::string, Expr>> terms;
+    if (const std::optional<Correlation>& given = claim_.correlation) {
+      const std::vector<std::string>& texts = given->sources;
+      terms = {{texts[2], given->optimum}, {texts[3], given->alpha}, {texts[4], given->beta}, {texts[5], given->eps}};
+    } else {
+      terms = {{claim_.comparisons.at(0).right_text, claim_.comparisons.at(0).right}};
+    }
+    std::vector<Hazard> hazards;
+    try {
+      for (const auto& [text, term] : terms) {
+        const Expression again = document_.expression(text);
+        if ((again.expr.shape().is_scalar() ? broadcast_to(again.expr, term.shape()) : again.expr) != term)
+          return claim_.unguarded_hazards;
+        hazards.insert(hazards.end(), again.hazards.begin(), again.hazards.end());
+      }
+    } catch (const InputError&) {
+      return claim_.unguarded_hazards;
+    }
+    return hazards;
   }
 
   Expr resolved(Expr expr) {
@@ -150,27 +194,32 @@ class Builder {
   Formula where_known(const Formula& formula) const {
     return map_leaves(formula.substitute(values_), [&](const Formula& leaf) {
       const std::vector<Expr> symbols = leaf.variables();
-      const auto is_input = [&](Expr symbol) { return symbol == method_.state || symbol == method_.step; };
+      const auto is_input = [&](Expr symbol) {
+        return symbol == method_.state || symbol == method_.step || is_place_in_ball(symbol);
+      };
       return std::all_of(symbols.begin(), symbols.end(), is_input) ? leaf : Formula::truth(false);
     });
   }
 
-  /// A hazard of a Goldstein ball has a variable of its own for the place. The step takes its subgradient at the
-  /// iterate.
-  Formula at_iterate(const Formula& hazard) const {
-    Substitution places;
-    for (const Expr symbol : hazard.variables()) {
-      if (symbol.name().ends_with("#nearby") && symbol.shape() == point_.shape()) places.emplace(symbol, point_);
-    }
-    return where_known(hazard.substitute(places));
+  /// A run evaluates at points, so it cannot search a ball at each step.
+  void rule_out(const Hazard& hazard) const {
+    if (Solver().decide(Goal(graph_, hazard.possible), goldstein_level).proof) return;
+    throw UsageError(
+        fmt::format("a run needs the function of a Goldstein set to be defined and locally Lipschitz everywhere, but "
+                    "{} may not be: {}\n  use `clarke`, whose subgradient the run would follow anyway",
+                    hazard.term, hazard.reason));
   }
 
   // Variables without a value play no part in the step, and neither do their terms.
   void add_hazards(const std::vector<Hazard>& hazards, const Formula& guard = {}) {
     for (Hazard hazard : hazards) {
-      hazard.possible = guard && at_iterate(hazard.possible);
-      hazard.certain = guard && at_iterate(hazard.certain);
-      if (!hazard.possible.is_false()) method_.hazards.push_back(std::move(hazard));
+      hazard.possible = guard && where_known(hazard.possible);
+      hazard.certain = guard && where_known(hazard.certain);
+      if (std::ranges::any_of(hazard.possible.variables(), is_place_in_ball)) {
+        rule_out(hazard);
+      } else if (!hazard.possible.is_false()) {
+        method_.hazards.push_back(std::move(hazard));
+      }
     }
   }
 
@@ -228,8 +277,7 @@ class Builder {
 
   Method stepping_to(Expr next) {
     read_eta();
-    const Formula rests = is_zero(method_.eta);
-    method_.hazards.push_back({rests, rests, "(z - z+)/eta", "eta is 0"});
+    add_hazards(hazards_of_constants());
     method_.next_point = next;
     method_.direction = (method_.point - next) / method_.eta;
     return finish();
@@ -238,8 +286,6 @@ class Builder {
   // With a, c for the squared lengths of z - zs and d, and s for the slack, the one-step bound's own slack is
   // 2*eta*s + eta*(2*beta - eta)*c for a correlated step, and 2*eta*s for a sharp one.
   Method finish() {
-    for (Expr* constant : {&method_.alpha, &method_.beta, &method_.eps, &method_.gamma})
-      *constant = resolved(*constant);
     method_.rate = 1 - 2 * method_.alpha * method_.eta;
     method_.allowance = 2 * method_.eta * method_.eps;
     method_.terms =

@@ -134,7 +134,7 @@ Orbit::Values& Orbit::evaluate() {
   run(form().all, box_);
   if (is_near_) {
     const BigInterval excess = near_->all[distance2].front() - nearness_ * BigInterval::exactly(256);
-    if (!certainly_nonpositive(excess) || !is_defined(near_->all[method_->next_state])) leave_near();
+    if (!certainly_nonpositive(excess) || !is_defined(near_->all[offset_])) leave_near();
   } else if (may_be_near_ && certainly_negative(far_.all[distance2].front() - nearness_)) {
     try_near(far_.all[distance2].front());
   }
@@ -154,18 +154,17 @@ bool Orbit::prepare_near() {
     if (!drift.is_constant() || !spectral::vanishes(drift)) return false;
   }
 
-  const Expr offset = method.state.graph().variable("offset#", method.state.shape());
+  offset_ = method.state.graph().variable("offset#", method.state.shape());
   const std::vector<Expr> changes =
-      derivative_along(std::vector{method.direction, method.next_point}, method.state, offset);
-  const StepTerms terms = method.terms_of(offset, changes[0], changes[1]);
-  std::vector<Expr> names{method.next_state, method.terms.distance2, method.terms.slack, method.terms.one_step};
+      derivative_along(std::vector{method.direction, method.next_point}, method.state, offset_);
+  const StepTerms terms = method.terms_of(offset_, changes[0], changes[1]);
+  std::vector<Expr> names{offset_, method.terms.distance2, method.terms.slack, method.terms.one_step};
   std::vector<Expr> outputs{changes[1], terms.distance2, terms.slack, terms.one_step};
   for (const Expr output : method.outputs()) {
-    if (output == method.next_state) continue;
     names.push_back(output);
     outputs.push_back(output);
   }
-  const std::vector<Expr> inputs{method.state, method.step, offset};
+  const std::vector<Expr> inputs{method.state, method.step, offset_};
   near_.emplace(Form{Values(inputs, outputs, {bits_}, names), Values(inputs, {changes[1]}, {bits_}, names)});
   return true;
 }
@@ -178,7 +177,7 @@ void Orbit::try_near(const BigInterval& distance2) {
   if (step_ == 0) offset = Evaluator<BigInterval>({bits_})(method_->start - method_->optimum);
   is_near_ = true;
   run(near_->all, offset);
-  const Box& next = near_->all[method_->next_state];
+  const Box& next = near_->all[offset_];
   BigInterval next_distance2;
   for (const BigInterval& side : next) next_distance2 += square(side);
   // At a kink, or on a scale far below 1, the derivative is too wide to be of use.
@@ -195,7 +194,7 @@ void Orbit::leave_near() {
 }
 
 void Orbit::advance() {
-  Box next = form().all[method_->next_state];
+  Box next = form().all[held()];
   std::vector<Interval> rough;
   double motion = 0;
   for (std::size_t i = 0; i < next.size(); ++i) {
@@ -208,7 +207,7 @@ void Orbit::advance() {
   ++step_;
   if (!factor) return hold(std::move(next));
 
-  const Box& image = form().next[method_->next_state];
+  const Box& image = form().next[held()];
   centre_ = centres_of(image);
   radius_ = upper_end(BigInterval::exactly(*factor) * radius_ + distance_between(image, centre_));
   const BigInterval error = hull(-radius_, radius_);

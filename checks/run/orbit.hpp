@@ -39,7 +39,7 @@ class Orbit {
   Orbit(const Method& method, Stretch& stretch, const ExactOrbit& exact, int bits);
 
   [[nodiscard]] std::size_t step() const { return step_; }
-  /// Encloses each of the method's outputs but `next_state`.
+  /// Encloses each of the method's outputs.
   [[nodiscard]] Values& evaluate();
   /// After `evaluate`.
   void advance();
@@ -58,6 +58,8 @@ class Orbit {
   void hold(std::vector<BigInterval> box);
   void run(Values& values, const std::vector<BigInterval>& box);
   [[nodiscard]] Form& form() { return is_near_ ? *near_ : far_; }
+  /// The name of the output that is held after a step.
+  [[nodiscard]] Expr held() const { return is_near_ ? offset_ : method_->next_state; }
   [[nodiscard]] bool prepare_near();
   void try_near(const BigInterval& distance2);
   void leave_near();
@@ -69,6 +71,8 @@ class Orbit {
   std::vector<BigInterval> optimum_;
   Form far_;
   std::optional<Form> near_;
+  /// The near form's variable for z - zs, and its name for z+ - zs, which no output of the method can share.
+  Expr offset_;
   bool is_near_ = false, may_be_near_ = true, has_kinks_ = false, is_settled_ = false;
   /// Below this squared distance, the form for a nearby optimum is tried.
   BigInterval nearness_;

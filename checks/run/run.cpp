@@ -79,13 +79,13 @@ class Follower {
       return stop(record, "the iterates diverge: the squared distance is over 1e100000");
 
     const auto obstacle = judge_.obstacle(iterate);
-    if (obstacle && obstacle->second) {
+    if (obstacle && obstacle->is_certain) {
       result_.verdict = Verdict::undefined;
-      return stop(record, fmt::format("{} has no value: {}", obstacle->first->term, obstacle->first->reason));
+      return stop(record, obstacle->reason());
     }
     if (obstacle || !has_next(iterate)) {
       if (raises_precision(domain)) return std::nullopt;
-      return stop(record, obstacle ? fmt::format("{} is in doubt: {}", obstacle->first->term, obstacle->first->reason)
+      return stop(record, obstacle ? obstacle->reason()
                                    : fmt::format("{} bits do not show that the step has a value", result_.bits));
     }
     judge_.check_step(iterate, record);

@@ -117,13 +117,58 @@ TEST_CASE("a run stops where its direction has no value, whatever is assumed", "
        {"assume z > 0\nclaim c: correlated(grad(abs, z), z, 0, 0, 0, 1)",
         "var y\nassume y > 0\nclaim c: sharp(grad(abs, z), z, 0, 1)",
         "assume z > 0\nclaim c: correlated(z/z, z, 0, 0, 0, 1)",
-        "def f(t) = t + 0*log(t)\nvar v in goldstein(f, z, 0.1)\nclaim c: sharp(v, z, 0, 1)",
         "def f(t) = t + 0*log(t)\nassume z > 0\nvar v in clarke(f, z)\nclaim c: sharp(v, z, 0, 1)"}) {
     CAPTURE(rest);
     const RunResult result = run(Source::from_text(std::string("var z\n") + rest), steps_from("1", "1/2", 5));
     CHECK(result.verdict == Verdict::undefined);
     CHECK(result.steps == 2);
   }
+}
+
+TEST_CASE("a run follows a Goldstein set only if its function is defined on every ball", "[run]") {
+  const auto follow = [](const std::string& body, const std::string& point) {
+    return run(Source::from_text(fmt::format("var z[1]\ndef f(t) = sum({})\nvar v in goldstein(f, {}, 2)\n"
+                                             "claim c: sharp(z + 0*v + v, z, 0, 0)",
+                                             body, point)),
+               steps_from("[1]", "1/10", 2));
+  };
+  for (const char* point : {"z", "z[0]"}) {
+    CHECK_THROWS_WITH(follow("log(t)", point), Catch::Matchers::EndsWith("would follow anyway"));
+    CHECK(follow("abs(t) + log(1 + t^2)", point).verdict == Verdict::proved);
+  }
+}
+
+TEST_CASE("a log or an update stops where a term of its checks has no value", "[run]") {
+  const std::string rows = "1\n0.5\n0\n0\n";
+  RunOptions update = steps_from("1", "1", 5);
+  update.update = "down";
+  for (const std::string claim : {"claim c: correlated(z, z, 0, 0*log(z), 0, 0)", "claim c: sharp(z, z, 0, 0*log(z))",
+                                  "def at(k) = correlated(z, z, 0, 0, 0, k*z/z)\nclaim c: at(1)"}) {
+    CAPTURE(claim);
+    const std::string text = "var z\ndef down(x) = x - 1/2\n" + claim;
+    for (const RunResult& result : {run_log(text, rows, "1"), run(Source::from_text(text), update)}) {
+      CHECK(result.steps == 2);
+      CHECK(result.verdict != Verdict::proved);
+    }
+  }
+  // The claim's own direction plays no part.
+  for (const std::string claim : {"correlated(grad(abs, z), z, 0, 0, 0, 1)", "sharp(grad(abs, z), z, 0, 0)"}) {
+    CHECK(run_log("var z\nclaim c: " + claim, rows, "1").verdict == Verdict::proved);
+    CHECK(run_log("var z\nclaim c: " + claim, rows, "t/t").verdict == Verdict::undefined);
+  }
+  update.from = "-2";
+  CHECK(run(Source::from_text("var z\nassume z > 0\nvar v in clarke(log, z)\ndef down(x) = x - v\n"
+                              "claim c: correlated(z, z, 0, 0, 0, 99)"),
+            update)
+            .verdict == Verdict::undefined);
+}
+
+TEST_CASE("near the optimum a run still reads the region at the iterate", "[run]") {
+  // The assumption's term is the next iterate itself.
+  const Source rising = Source::from_text("var z\nassume z - (z - 1)/2 > 0\nclaim c: correlated(z - 1, z, 1, 0, 0, 0)");
+  const RunResult result = run(rising, steps_from("0", "1/2", 200));
+  CHECK(!result.in_region.failed);
+  CHECK(contains(*result.distance2, pow(Rational(1, 4), 200)));
 }
 
 TEST_CASE("a run is in the region only if it is known to be", "[run]") {
@@ -310,6 +355,40 @@ TEST_CASE("an audit proves nothing of a direction that has no value somewhere", 
     CHECK(!result.step->is_guaranteed);
     CHECK(!result.step->true_steps);
   }
+}
+
+StepAudit audit_step(const std::string& text, const std::string& eta) {
+  AuditOptions options;
+  options.eta = eta;
+  return audit(Source::from_text(text), options).step.value();
+}
+
+TEST_CASE("an audit heeds what other variables ask of the point", "[audit]") {
+  // Both allow z in [0, 1], which a step of over 1 leaves.
+  for (const std::string region : {"var z\nvar y in [0, 1]\nassume z == y", "var z in [-9, 1]\nvar y in [0, z]"}) {
+    CAPTURE(region);
+    const std::string text = region + "\nclaim c: correlated(abs(z), z, 0, 1/4, 3/4, 0)";
+    CHECK(audit_step(text, "1").is_guaranteed);
+    CHECK(audit_step(text, "1.000000001").invariant.verdict != Verdict::proved);
+  }
+  for (const std::string noise : {"var d[2] in ball(z, norm(z)/10)", "var d[2]\nassume sqnorm(d - z) <= sqnorm(z)/100",
+                                  "var e[2]\nassume sqnorm(e) <= sqnorm(z)/100\nlet d = z + e"}) {
+    CAPTURE(noise);
+    CHECK(audit_step("var z[2] in ball(0, 1)\n" + noise + "\nclaim c: correlated(d, z, 0, 1/4, 1/4, 0)", "1/2")
+              .is_guaranteed);
+  }
+  // A variable below the claim does not restrict it.
+  const StepAudit later = audit_step(
+      "var z in [-1, 1]\nclaim c: correlated(max(z, 0) + 4*min(z, 0), z, 0, 1/2, 1/8, 0)\nvar y in [0, z]", "1");
+  CHECK(holds(later.rate, 9));
+  CHECK(later.invariant.verdict == Verdict::refuted);
+}
+
+TEST_CASE("an audit guarantees nothing of an optimum that runs away", "[audit]") {
+  const StepAudit chase = audit_step("var z\nclaim c: correlated(-1, z, z + 1, 1/2, 1/2, 0)", "1/2");
+  CHECK(!chase.is_guaranteed);
+  CHECK(!chase.true_steps);
+  CHECK(audit_step("var z[2]\nclaim c: correlated([0, z[1]], z, [z[0], 0], 1/2, 1/2, 0)", "1/2").is_guaranteed);
 }
 
 TEST_CASE("an audit reads the claim where it stands", "[audit]") {
