@@ -106,10 +106,15 @@ LowerSupport by_derivatives(const ScalarFunction& function, Expr point, Expr dir
   const Expr behind = -OneSidedDerivative(function, point, -direction)(term).rate;
   const Expr value = ahead.is_regular ? ahead.rate : ahead.is_regular_negated ? behind : max(ahead.rate, behind);
   return {substitute(value, {{function.parameter, point}}),
-          ahead.is_regular || ahead.is_regular_negated || point.size() == 1, may_be_singular(function, point)};
+          ahead.is_regular || ahead.is_regular_negated || point.size() == 1, may_lack_support_formula(function, point)};
 }
 
 }  // namespace
+
+// The formula is made from scalar terms, in which norm([t, sqrt(p)]) is the root of t^2 + p, and no longer a norm.
+Formula may_lack_support_formula(const ScalarFunction& function, Expr point) {
+  return may_be_singular({function.parameter, term_of(function.body)}, point);
+}
 
 LowerSupport lower_support(const ConvexSet& set, Expr direction) {
   Graph& graph = set.graph();

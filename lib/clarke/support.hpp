@@ -10,6 +10,9 @@ namespace basin::clarke {
 /// constant between two bounds. Throws TooLarge if there are variables and no closed form.
 [[nodiscard]] Expr support_of(const ConvexSet& set, Expr direction);
 
+/// Holds wherever the formula for the support of a moving subdifferential may be wrong or have no value.
+[[nodiscard]] Formula may_lack_support_formula(const ScalarFunction& function, Expr point);
+
 /// At most the support wherever `singular` is false, and equal to it if `is_exact`.
 struct LowerSupport {
   Expr value;

@@ -329,6 +329,14 @@ TEST_CASE("an irrational subgradient refutes a claim that has cases or hazards",
   CHECK(replayed_verdict(text + "u >= 0 and u*(x + 5) >= 100") == "refuted");
 }
 
+TEST_CASE("a norm that expands to a plain root has no formula for its support where it vanishes", "[sets]") {
+  const std::string head = "var p in [0, 1]\ndef f(t) = norm([t, sqrt(p)])\nvar x in [-1, 1]\n";
+  // The support is 1 at p = 0, and 0 elsewhere.
+  const std::string claim = "claim c: x == 0 implies support(clarke(f, x), 1) <= 0.5";
+  CHECK(replayed_verdict(head + claim, 1) != "proved");
+  CHECK(replayed_verdict(head + "assume p >= 0.1\n" + claim, 2) == "proved");
+}
+
 TEST_CASE("a norm in which a pole cancels is not convex on the whole space", "[sets]") {
   const std::string head =
       "def f(t) = sqrt(t^2 + log(t) + t^4 - log(t))\n"

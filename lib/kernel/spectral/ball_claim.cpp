@@ -2,6 +2,7 @@
 
 #include "clarke/predicates.hpp"
 #include "expr/build.hpp"
+#include "expr/singularities.hpp"
 #include "kernel/regions.hpp"
 #include "kernel/spectral/combination.hpp"
 #include "kernel/spectral/secant.hpp"
@@ -89,12 +90,12 @@ void read_function(Expr function, BallClaim& claim) {
       std::find_if(nodes.begin(), nodes.end(), [](Expr node) { return node.op() == Op::abs && !node.is_constant(); });
   require(kink != nodes.end(), "there is no absolute value");
   const Expr named = substitute(profile, {{*kink, magnitude}});
+  require(basin::is_affine(named, magnitude), "the function is not affine in its absolute value");
   claim.residual = kink->operand();
   claim.weights = derivative(named, magnitude);
   claim.smooth = *whole;
   claim.smooth.profile = substitute(named, {{magnitude, t.graph().constant(0, t.shape())}});
-  require(claim.weights.is_constant() && jumps_of(named, magnitude).empty() &&
-              jumps_of(derivative(claim.residual, t), t).empty() &&
+  require(claim.weights.is_constant() && jumps_of(derivative(claim.residual, t), t).empty() &&
               jumps_of(derivative(claim.smooth.profile, t), t).empty(),
           "the function has more than one kink in a row");
 }
@@ -131,6 +132,7 @@ BallClaim ball_claim_of(const Goal& goal) {
   require(!paired || values.is(0), "the inequality has both values and subgradients");
   claim.is_of_subgradients = static_cast<bool>(paired);
   read_function(paired ? paired : values, claim);
+  claim.values = values;
   claim.constant = claim.constant + claim.frame.at_anchor(values);
   return claim;
 }
@@ -149,6 +151,8 @@ template <class T>
 AbsoluteSum<T> ball_condition(const BallClaim& claim, const Rational& threshold, Setting<T>& setting) {
   const Expr t = claim.smooth.argument, zero = t.graph().constant(0, t.shape()), s = claim.smooth.profile,
              r = claim.residual;
+  // The constant came from a substitution, in which terms without a value can cancel.
+  static_cast<void>(setting.values(claim.values));
   AbsoluteSum<T> sum{Rows<T>(claim.smooth.matrix, setting), {}, {}, {}, {}, {}};
   const auto quotients = [&](Expr slope, Expr value) {
     return secant_ranges({slope, value, t, {}}, sum.rows, setting, secant_cells);

@@ -11,6 +11,7 @@ struct BallClaim {
   Frame frame;
   bool is_of_subgradients = false;
   Ridge smooth;  ///< s
+  Expr values;   ///< f(z) as written, or 0 for subgradients
   Expr residual, weights;
   Expr constant, curvature, steepness;
 };

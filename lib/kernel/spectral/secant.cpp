@@ -187,9 +187,11 @@ template <class T>
 std::vector<T> coefficient_ranges(const Profiles& profiles, const Rows<T>& rows, Setting<T>& setting,
                                   std::size_t cells) {
   const Expr t = profiles.argument, first = derivative(profiles.value, t), y = setting.frame.parameter->variable;
-  const Sloped<T> coefficient(derivative(profiles.slope, t) + derivative(first, t) / 2, profiles.parameter);
-  require(!mentions(coefficient.function, t) && jumps_of(profiles.slope, t).empty() && jumps_of(first, t).empty() &&
-              jumps_of(profiles.value, t).empty(),
+  // The quotient takes different means of the two, so it is not enough that their sum is free of t.
+  const Expr rate = derivative(profiles.slope, t), bend = derivative(first, t);
+  const Sloped<T> coefficient(rate + bend / 2, profiles.parameter);
+  require(!mentions(rate, t) && !mentions(bend, t) && jumps_of(profiles.slope, t).empty() &&
+              jumps_of(first, t).empty() && jumps_of(profiles.value, t).empty(),
           "the term is not a quadratic form");
   require(rows.width() == setting.frame.variable().size() && rows.lengths().size() == t.size(),
           "the rows do not fit the variable");

@@ -60,7 +60,7 @@ Value goldstein_set(const Call& call) {
 void record_roots(const Call& call, const ConvexSet& set) {
   for (const ConvexSet& part : set.parts()) record_roots(call, part);
   if (set.kind() != ConvexSet::Kind::clarke || set.is_constant()) return;
-  call.record(clarke::may_be_singular(set.function(), set.point()), Formula::truth(false),
+  call.record(clarke::may_lack_support_formula(set.function(), set.point()), Formula::truth(false),
               "no formula is known for it where a root vanishes");
 }
 
