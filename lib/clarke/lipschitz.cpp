@@ -7,6 +7,7 @@
 #include "clarke/predicates.hpp"
 #include "clarke/scatter.hpp"
 #include "expr/build.hpp"
+#include "expr/map_leaves.hpp"
 #include "expr/singularities.hpp"
 
 namespace basin::clarke {
@@ -106,6 +107,13 @@ Formula fails_to_be_lipschitz(const ScalarFunction& function, Expr point) {
   return may_be_singular(function, point) && !Formula::holds(std::make_shared<LocallyLipschitz>(function, point));
 }
 
+// A gradient lacks a value where a kink is met and its weight is not 0. Such points come close to others on the kink.
+Formula with_whole_kinks(const Formula& hazard) {
+  return map_leaves(hazard, [](const Formula& leaf) {
+    return leaf.is_comparison() && leaf.relation() == Relation::nonzero ? Formula() : leaf;
+  });
+}
+
 // The terms that must stay nonnegative. The other hazards are closed sets, which a point outside is also away from.
 void collect_edges(const Formula& hazard, std::vector<Expr>& edges) {
   if (hazard.is_comparison() && hazard.relation() == Relation::positive) edges.push_back(-hazard.term());
@@ -165,6 +173,8 @@ std::vector<Hazard> hazards_at(const ScalarFunction& function, std::span<const H
     hazards.push_back(
         {hazard.possible.substitute(at_point), hazard.certain.substitute(at_point), hazard.term, hazard.reason});
     collect_edges(hazard.possible, edges);
+    if (const Formula closed = with_whole_kinks(hazard.possible); closed != hazard.possible)
+      hazards.push_back({closed.substitute(at_point), Formula::truth(false), hazard.term, hazard.reason});
   }
   const Formula steep = fails_to_be_lipschitz(function, point);
   hazards.push_back({steep, steep, term, "the function is not locally Lipschitz at the point"});

@@ -337,6 +337,12 @@ TEST_CASE("a norm that expands to a plain root has no formula for its support wh
   CHECK(replayed_verdict(head + "assume p >= 0.1\n" + claim, 2) == "proved");
 }
 
+TEST_CASE("a gradient that cancels leaves holes along its kink", "[sets]") {
+  const std::string head = "def g(t) = abs(t[0])*abs(t[1])\ndef f(t) = t[0] + 0*grad(g, t)[0]\n";
+  CHECK(replayed_verdict(head + "claim c: [1, 0] in clarke(f, [0, 0])", 1) != "proved");
+  CHECK(replayed_verdict(head + "claim c: [1, 0] in clarke(f, [1, 1])") == "proved");
+}
+
 TEST_CASE("a norm in which a pole cancels is not convex on the whole space", "[sets]") {
   const std::string head =
       "def f(t) = sqrt(t^2 + log(t) + t^4 - log(t))\n"
