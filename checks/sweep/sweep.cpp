@@ -14,6 +14,7 @@
 #include "checks/prove/prove.hpp"
 #include "checks/sample/sample.hpp"
 #include "checks/sweep/journal.hpp"
+#include "language/fingerprint.hpp"
 #include "language/outline.hpp"
 
 namespace basin {
@@ -64,7 +65,9 @@ Json settings_of(const Source& source, const SweepOptions& options, const Deadli
   Checksum checksum;
   bool is_random = false;
   const auto add_array = [&](const DataArray& array) {
-    checksum.add(fmt::format("{} {}", array.shape.describe(), array.block->hash()));
+    Fingerprint values;
+    values.add(array);
+    checksum.add(fmt::format("{} {}", values.text(), array.block->is_binary()));
   };
   const auto add_text = [&](const std::string& origin, const std::string& text) {
     const Outline outline = outline_of(origin, text);
@@ -82,7 +85,12 @@ Json settings_of(const Source& source, const SweepOptions& options, const Deadli
     add_array(array);
   }
   std::set<std::string> varied, claims(options.claims.begin(), options.claims.end());
-  for (const auto& axis : options.grid) varied.insert(axis.first);
+  std::set<std::pair<std::string, std::string>> grid_values;
+  for (const auto& [name, values] : options.grid) {
+    varied.insert(name);
+    for (const std::string& value : values) grid_values.emplace(name, canonical(value));
+  }
+  for (const auto& [name, value] : grid_values) add_text("--grid " + name, value);  // for the data that it loads
   if (!is_random && varied.empty() && options.seeds > 1)
     throw UsageError(source.path.string() + " draws no random data, so every seed gives the same instance");
   Json settings = Json::object().set("family", source.path.filename().string()).set("template", checksum.text());

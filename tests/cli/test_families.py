@@ -184,6 +184,17 @@ class SweepTest(FolderTest):
         self.assertEqual(self.answer(*words, "--limit", "1e-6")["ran"], 0)
         self.assertEqual(self.answer(*words)["cells"][0]["proved"], 2)
 
+    def test_results_on_other_data_are_refused(self) -> None:
+        (self.folder / "loads.claim").write_text('let a = load("a.csv")\nlet k = 0\nclaim c: sum(a) + sum(k) <= 0.4\n')
+        sweep = ("sweep", "loads.claim", "--seeds", "1", "--grid", 'k=0,load("k.csv")', "--out", "results")
+        for name in ("a.csv", "k.csv"):
+            (self.folder / name).write_text("0.1,0.1\n")
+        self.assertEqual([cell["proved"] for cell in self.answer(*sweep)["cells"]], [1, 1])
+        for name in ("a.csv", "k.csv"):
+            (self.folder / name).write_text("0.1,0.1000000000000000000000001\n")
+            self.refuses("other settings", *sweep)
+            (self.folder / name).write_text("0.1,0.1\n")
+
     def test_other_files_are_left_alone(self) -> None:
         self.answer(*SWEEP, "--out", "results")
         before = (self.folder / "results").read_bytes()
