@@ -89,9 +89,7 @@ def prove(source: Source, *, certificate: Path | None = None, **options: Unpack[
 
 def verify(source: Source, certificate: Path, **options: Unpack[Options]) -> VerifyResult:
     """Replays a certificate with the kernel alone."""
-    return call(
-        VerifyResult, "verify", {"FILE": file_or_text(source), "CERT": certificate}, options
-    )
+    return call(VerifyResult, "verify", {"FILE": file_or_text(source), "CERT": certificate}, options)
 
 
 def export(source: Source, *, out: Path | None = None, **options: Unpack[Options]) -> ExportResult:
