@@ -108,9 +108,16 @@ Formula fails_to_be_lipschitz(const ScalarFunction& function, Expr point) {
 }
 
 // A gradient lacks a value where a kink is met and its weight is not 0. Such points come close to others on the kink.
+// For a kink t with many entries, the hazard says that as |t| + 1 - sign(weight) == 0.
 Formula with_whole_kinks(const Formula& hazard) {
   return map_leaves(hazard, [](const Formula& leaf) {
-    return leaf.is_comparison() && leaf.relation() == Relation::nonzero ? Formula() : leaf;
+    if (!leaf.is_comparison()) return leaf;
+    if (leaf.relation() == Relation::nonzero) return Formula();
+    Substitution weighted;
+    for (const auto& [factor, rest] : addends_of(leaf.term())) {
+      if (rest.op() == Op::sign) weighted[rest] = rest.graph().constant(1, rest.shape());
+    }
+    return weighted.empty() ? leaf : leaf.substitute(weighted);
   });
 }
 

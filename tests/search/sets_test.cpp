@@ -341,6 +341,9 @@ TEST_CASE("a gradient that cancels leaves holes along its kink", "[sets]") {
   const std::string head = "def g(t) = abs(t[0])*abs(t[1])\ndef f(t) = t[0] + 0*grad(g, t)[0]\n";
   CHECK(replayed_verdict(head + "claim c: [1, 0] in clarke(f, [0, 0])", 1) != "proved");
   CHECK(replayed_verdict(head + "claim c: [1, 0] in clarke(f, [1, 1])") == "proved");
+  const std::string wide = "def g(t) = sum(abs(t)*t[::-1])\ndef f(t) = t[0] + 0*grad(g, t)[0]\n";
+  CHECK(replayed_verdict(wide + "claim c: eye(40)[0] in clarke(f, zeros(40))", 1) != "proved");
+  CHECK(replayed_verdict(wide + "claim c: eye(40)[0] in clarke(f, ones(40))") == "proved");
 }
 
 TEST_CASE("a norm in which a pole cancels is not convex on the whole space", "[sets]") {
