@@ -113,6 +113,8 @@ StepRecord Judge::locate(const Iterate& iterate) {
   const bool is_inside = method_->is_projected && iterate.step > 0;
   record.in_region =
       std::min(is_inside ? Truth::yes : decide(iterate, method_->inside), decide(iterate, method_->assumed));
+  if (record.in_region == Truth::yes && decide(iterate, method_->assumed_in_doubt) != Truth::no)
+    record.in_region = Truth::unsure;
   return record;
 }
 

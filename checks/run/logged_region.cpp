@@ -14,6 +14,12 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+std::vector<Expr> expressions_of(const Formula& first, const Formula& second) {
+  std::vector<Expr> all = first.expressions();
+  for (const Expr term : second.expressions()) all.push_back(term);
+  return all;
+}
+
 }  // namespace
 
 void enclose_row(std::span<const double> row, double misread, std::span<Interval> entries) {
@@ -33,7 +39,8 @@ Truth truth_by(ArrayFunction<Interval>& terms, const Formula& formula) {
 
 LoggedRegion::LoggedRegion(const Method& method)
     : region_(method.inside && method.assumed),
-      terms_({method.state}, region_.expressions()),
+      doubt_(method.assumed_in_doubt),
+      terms_({method.state}, expressions_of(region_, doubt_)),
       safe_distance_(infinity) {
   const Claim& claim = *method.claim;
   const Expr point = claim.correlation ? claim.correlation->point : claim.sharpness->point;
@@ -57,7 +64,7 @@ LoggedRegion::LoggedRegion(const Method& method)
     is_known[ball.literal] = room.defined();
     safe_distance_ = std::min(safe_distance_, room.lower());
   }
-  is_plain_ = std::count(is_known.begin(), is_known.end(), false) == 0;
+  is_plain_ = doubt_.is_false() && std::count(is_known.begin(), is_known.end(), false) == 0;
 }
 
 // Under any rounding, a computed sum below a double shows the exact sum to be below it too.
@@ -72,7 +79,8 @@ Truth LoggedRegion::contains(std::span<const double> row, double misread, double
   if (is_well_inside(row, misread, distance)) return Truth::yes;
   enclose_row(row, misread, terms_.input(0));
   terms_.run();
-  return truth_by(terms_, region_);
+  const Truth truth = truth_by(terms_, region_);
+  return truth == Truth::yes && truth_by(terms_, doubt_) != Truth::no ? Truth::unsure : truth;
 }
 
 }  // namespace basin

@@ -22,7 +22,7 @@ class LoggedRegion {
  private:
   [[nodiscard]] bool is_well_inside(std::span<const double> row, double misread, double distance) const;
 
-  Formula region_;
+  Formula region_, doubt_;
   ArrayFunction<Interval> terms_;
   /// If the region is made of bounds and balls, it holds every point within these bounds and closer than this to the
   /// optimum.

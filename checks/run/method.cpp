@@ -180,6 +180,18 @@ class Builder {
     return hazards;
   }
 
+  /// A condition without terms has the hazards of the file's assumptions, of which the claim has those above it.
+  Formula doubt_of_assumptions() const {
+    if (claim_.hazards.empty()) return Formula::truth(false);
+    std::vector<Formula> places;
+    for (const Hazard& hazard : document_.condition("0 == 0").hazards) {
+      const Formula place = parts_about(hazard.possible, point_);
+      if (!place.is_true() && std::ranges::count(claim_.hazards, hazard.possible, &Hazard::possible) != 0)
+        places.push_back(place);
+    }
+    return Formula::any(std::move(places));
+  }
+
   Expr resolved(Expr expr) {
     choose(variables_of(expr));
     return substitute(expr, values_);
@@ -300,6 +312,7 @@ class Builder {
     part = claim_;
     part.variables.clear();
     method_.assumed = resolved(region_of(part, point_));
+    method_.assumed_in_doubt = resolved(doubt_of_assumptions());
     return method_;
   }
 
@@ -326,7 +339,7 @@ StepTerms Method::terms_of(Expr offset, Expr along, Expr next_offset) const {
 
 std::vector<Expr> Method::outputs() const {
   std::vector<Expr> all{next_state, direction, eta, rate, allowance, terms.distance2, terms.slack, terms.one_step};
-  std::vector<Formula> formulas{inside, assumed, other_premises, implies_one_step};
+  std::vector<Formula> formulas{inside, assumed, assumed_in_doubt, other_premises, implies_one_step};
   for (const Hazard& hazard : hazards) formulas.insert(formulas.end(), {hazard.possible, hazard.certain});
   for (const Formula& formula : formulas) {
     static_cast<void>(map_leaves(formula, [&](const Formula& leaf) {

@@ -32,6 +32,8 @@ struct Method {
   bool is_projected = false;
   /// The regions of the point's variables; the assumptions about them alone; the rest of the claim's premises.
   Formula inside, assumed, other_premises;
+  /// Holds wherever a term of `assumed` has no value. Simplification may have hidden that, as in z/z > 0.
+  Formula assumed_in_doubt;
   /// Where this holds, the claim's inequality implies the one-step bound.
   Formula implies_one_step;
   std::vector<Hazard> hazards;

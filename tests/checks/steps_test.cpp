@@ -182,6 +182,19 @@ TEST_CASE("a run is in the region only if it is known to be", "[run]") {
   CHECK(run_log(open_ball, "0,0\n0,0\n", "1").in_region.failed == 0U);
 }
 
+TEST_CASE("an iterate does not meet an assumption that has no value there", "[run]") {
+  const std::string claim = "claim c: correlated(1, z, 0, 0, 0, 1)\n", assumption = "assume z/z > 0\n";
+  const std::string text = "var z\n" + assumption + claim;
+  RunOptions options = steps_from("1", "1/2", 2);
+  CHECK(run(Source::from_text(text), options).in_region.undecided == 2U);
+  CHECK(!run(Source::from_text("var z\n" + claim + assumption), options).in_region.undecided);
+  CHECK(run_log(text, "1\n0\n-1\n", "1").in_region.undecided == 1U);
+  CHECK(!run_log(text, "1\n0.5\n-1\n", "1").in_region.undecided);
+  options.update = "next";
+  options.steps = 3;
+  CHECK(run(Source::from_text("def next(x) = x - 1/2\n" + text), options).in_region.undecided == 2U);
+}
+
 TEST_CASE("a run follows subgradients", "[run]") {
   const std::string frame = "\nvar x in [-2, 2]\nvar v in clarke(f, x)\nclaim c: sharp(v, x, 1, 1/2)";
   const RunResult polyak = run(Source::from_text("def f(x) = abs(x^2 - 1)" + frame), steps_from("5/4", "f(x)/v^2", 2));
