@@ -37,7 +37,7 @@ inline const std::vector<Patterns> by_rank = {
      "{$k[{0|-1|#k - 1|-#k}]|$2k[{0|1|-1}, {0|-1}]|$k2[-1][1]|$2k2[1, 0, -2]}", "{trace($kk)|len($k2)}"},
     {"{($mk @ $k)|($k @ $km)|($km.T @ $k)}",
      "{sum|mean|prod|max|min|norm|sqnorm|norm1}({$km, axis=0|$mk, axis={1|-1}})",
-     "{$M[{1:|:-1|:0:-1|-2::-1|-#m:|:#m|1:9|-9:-1}]|$m[{::-1|:}]|$D[{::2|1::2|::-2|-9:9:2}]}",
+     "{$M[{1:|:-1|:0:-1|-2::-1|-#m:|:#m|1:99|-99:-1}]|$m[{::-1|:}]|$D[{::2|1::2|::-2|-99:99:2}]}",
      "{$km[{0|-1}]|$mk[:, {0|-1}]|$2M[1, 1:]|$2m2[1, :, 0]|diag($mm)|flatten($1m)|$m.T}",
      "{roll($m, {1|-1|2|7})|concat($k, $, $m)[:#m]|({zeros|ones|range}(#m) + $)}",
      "{[& for i in range(#m)]|[$m[i] * i for i in range(#m)]|[sum(row) for row in $mk]|sum(row^2 for row in $km)}"},
