@@ -434,6 +434,13 @@ claim a: sharp(tangent(q, u), q, [0, 1], c))";
   CHECK_FALSE(Instance(text, "1/3 + 1e-9").accepts(cells));
 }
 
+TEST_CASE("a condition on a variable that the conclusion lacks gets no weight", "[spectral]") {
+  const std::string text =
+      "var z[3] in ball(0, 1)\nvar e[3] in ball(0, 1)\nvar x in [0, 1]\nassume sqnorm(e) <= x*sqnorm(z)\n"
+      "claim a: dot(z + e, z) >= c*sqnorm(z)";
+  CHECK_FALSE(Instance(text, 0.5).attempt().proof);
+}
+
 TEST_CASE("a Gram matrix computed in integers encloses the exact one tightly", "[spectral]") {
   constexpr std::size_t count = 5000, size = 7;
   std::mt19937 random(7);

@@ -1,5 +1,6 @@
 #include "search/tactics/spectral/planner.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "expr/build.hpp"
@@ -131,8 +132,11 @@ Planner::Planner(const Goal& goal, const Frame& frame, std::size_t frame_index, 
   const auto literals = goal.literals();
   const auto ball = find_ball(goal, frame.variable());
   for (const std::size_t which : slice_of(goal, frame)) equations_.emplace_back(which);
+  const std::vector<Expr> own = literals.back().variables();
+  const auto is_own = [&](Expr variable) { return std::ranges::count(own, variable) != 0; };
   for (std::size_t which = 0; which + 1 < literals.size(); ++which) {
     const Formula& literal = literals[which];
+    if (!std::ranges::all_of(literal.variables(), is_own)) continue;
     if (is_scalar_inequality(literal) && mentions(literal.term(), frame.variable()) &&
         frame.has_noise(literal.term())) {
       optional_literals_.push_back(which);
