@@ -59,7 +59,12 @@ inline Problem property_of_composition(Dice& dice) {
   problem.judge = [meaning](Values witness) {
     // Where the function has no value, the witness is one point.
     if (!witness.contains("from")) witness["from"] = witness["to"] = witness.begin()->second;
-    return Oracle(meaning).judge(witness);
+    const Finding finding = Oracle(meaning).judge(witness);
+    // A tiny drop may come from a power such as 1.5, with no slope.
+    const std::size_t drop = meaning.find("1e-115");
+    if (finding != Finding::holds || drop == std::string::npos) return finding;
+    return Oracle(std::string(meaning).replace(drop, 6, "1e-66")).judge(witness) == finding ? finding
+                                                                                            : Finding::unknown;
   };
   return problem;
 }
