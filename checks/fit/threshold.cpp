@@ -154,9 +154,12 @@ bool ThresholdSearch::raise_fallback() {
     }
   }
   // One try with rising effort, for methods that gain from it; then a few with the effort that has sufficed.
-  if (level_ > first_level_ && target() - low() > problem_.tolerance.at(high())) {
-    const Rational middle = split(low(), target());
-    if (!open_.contains(middle) || !open_.at(middle).is_exhausted) attempt(middle, level_ - 1);
+  for (int tries = level_ > first_level_ ? 3 : 0; tries > 0; --tries) {
+    const auto spent = std::ranges::find_if(open_, [](const auto& open) { return open.second.is_exhausted; });
+    const Rational ceiling = spent == open_.end() ? target() : min(spent->first, target());
+    if (ceiling - low() <= problem_.tolerance.at(high())) break;
+    const Rational middle = split(low(), ceiling);
+    if (attempt(middle, level_ - 1) != Verdict::undecided || !open_.at(middle).is_exhausted) break;
   }
   for (int probes = level_of_proofs_ < first_level_ ? 6 : 3; probes > 0; --probes) {
     if (open_.empty() || is_closed()) return true;

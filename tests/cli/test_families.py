@@ -90,6 +90,14 @@ class SampleTest(FolderTest):
             with self.subTest(family.stem):
                 self.answer("prove", self.answer("sample", family.stem, "--seed", "0", "--out", "out")["file"])
 
+    def test_a_fit_reaches_what_the_strongest_spectral_bound_proves(self) -> None:
+        sizes = ["--set", "n=100", "--set", "m=2000", "--set", "radius=1/32"]
+        file = self.answer("sample", "phase-retrieval", "--seed", "0", *sizes, "--out", "out")["file"]
+        self.answer("prove", file, "--set", "alpha=0.65")
+        fit = self.answer("fit", file, "--max", "alpha", "--between", "0", "100", "--timeout", "200", code=3)
+        self.assertGreaterEqual(float(fit["proved"]), 0.65)
+        self.assertNotIn("stopped", fit)
+
     def test_the_bytes_of_a_seed_never_change(self) -> None:
         text = "let A = normal(3, 3)\nlet u = uniform(4)\nlet b = bernoulli(0.3, 9)\nlet x = unit_vector(3)\n"
         self.written(text + "let P = orthogonal(3)\nlet Q = orthogonal(6)\n")
