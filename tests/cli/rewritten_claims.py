@@ -43,6 +43,7 @@ def edited(file: str, claim: str, manner: str, *edits: tuple[str, str]) -> Rewri
 
 
 CORRELATED = "assume correlated(d, z, zs, alpha, beta, eps)"
+BY_ENTRIES = "assume sum(d[i]*(z[i] - zs[i]) - alpha*(z[i] - zs[i])^2 - beta*d[i]^2 for i in range(n)) >= -eps"
 INTENSITIES = "mean(((A @ z)^2 - (A @ x)^2)^2) / 4"
 
 REWRITES = [
@@ -64,19 +65,13 @@ REWRITES = [
         "lecture/one_step",
         "longer_step",
         "sums over entries",
-        (
-            CORRELATED,
-            "assume sum(d[i]*(z[i] - zs[i]) - alpha*(z[i] - zs[i])^2 - beta*d[i]^2 for i in range(n)) >= -eps",
-        ),
+        (CORRELATED, BY_ENTRIES),
     ),
     edited(
         "lecture/one_step",
         "one_step",
         "sums over entries",
-        (
-            CORRELATED,
-            "assume sum(d[i]*(z[i] - zs[i]) - alpha*(z[i] - zs[i])^2 - beta*d[i]^2 for i in range(n)) >= -eps",
-        ),
+        (CORRELATED, BY_ENTRIES),
     ),
     edited(
         "lecture/one_step",
